@@ -1,0 +1,37 @@
+"""Run a command and report what it cost."""
+
+import os
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Run:
+    stdout: str
+    stderr: str
+    cpu: float
+    wall: float
+    peak_mb: float
+
+
+def measure(command: Sequence[str | Path], cap: float, cwd: Path | None = None) -> Run:
+    """Run `command`, killing its process group after `cap` seconds."""
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        start = time.perf_counter()
+        child = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, cwd=cwd, start_new_session=True
+        )
+        killer = threading.Timer(cap, os.killpg, (child.pid, signal.SIGKILL))
+        killer.start()
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        wall = time.perf_counter() - start
+        killer.cancel()
+        out.seek(0)
+        err.seek(0)
+        return Run(out.read(), err.read(), usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)

@@ -1,0 +1,60 @@
+//! The `hornwood` command: a thin layer over the library, with one module for each subcommand.
+
+mod common;
+mod identify;
+mod lgg;
+mod matching;
+mod plan;
+mod rewrite;
+mod subsumes;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::common::{Common, Failure, note};
+
+/// Learns readable rules from examples.
+///
+/// Exit status: 0 for a result, 1 for none found, 2 for bad input or usage.
+#[derive(Parser)]
+#[command(name = "hornwood", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Subsumes(subsumes::Args),
+    Lgg(lgg::Args),
+    Match(matching::Args),
+    Identify(identify::Args),
+    Rewrite(rewrite::Args),
+    Plan(plan::Args),
+}
+
+fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    let result = common.start().and_then(|context| match command {
+        Command::Subsumes(args) => subsumes::run(args, &context),
+        Command::Lgg(args) => lgg::run(args, &context),
+        Command::Match(args) => matching::run(args, &context),
+        Command::Identify(args) => identify::run(args, &context),
+        Command::Rewrite(args) => rewrite::run(args, &context),
+        Command::Plan(args) => plan::run(args, &context),
+    });
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::NoResult(reason)) => {
+            note(reason);
+            ExitCode::from(1)
+        }
+        Err(Failure::Error(error)) => {
+            note(format_args!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Interned names.
+
+use hashbrown::HashTable;
+
+use crate::collections::hash_of;
+
+/// The name of an atom, function or predicate, interned in a [`Terms`](super::Terms) store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Symbol(pub(super) u32);
+
+impl Symbol {
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Declares the names that have the same symbol in every store, so that code can match on them.
+macro_rules! reserve {
+    ($($constant:ident $text:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Reserved { $($constant),* }
+        impl Symbol {
+            $(pub(crate) const $constant: Symbol = Symbol(Reserved::$constant as u32);)*
+        }
+        const RESERVED: &[&str] = &[$($text),*];
+    };
+}
+
+reserve! {
+    NIL "[]"  CONS "[|]"  CURLY "{}"  TRUE "true"  FAIL "fail"  CUT "!"  OP "op"  OR "or"
+    NECK ":-"  QUERY "?-"  GRAMMAR "-->"  SSU "=>"  BAR "|"  SEMICOLON ";"  ARROW "->"  SOFT_ARROW "*->"
+    COMMA ","  NOT "\\+"  ASSIGN ":="  COLON ":"  DOLLAR "$"
+    DYNAMIC "dynamic"  DISCONTIGUOUS "discontiguous"  INITIALIZATION "initialization"  TABLE "table"
+    META_PREDICATE "meta_predicate"  MODULE_TRANSPARENT "module_transparent"  MULTIFILE "multifile"
+    PUBLIC "public"  THREAD_LOCAL "thread_local"  THREAD_INITIALIZATION "thread_initialization"
+    VOLATILE "volatile"
+    UNIFY "="  NOT_UNIFY "\\="  SAME "=="  NOT_SAME "\\=="  VARIANT "=@="  NOT_VARIANT "\\=@="  UNIV "=.."
+    IS "is"  AS "as"  EQUAL "=:="  NOT_EQUAL "=\\="  LESS "<"  GREATER ">"  AT_MOST "=<"  AT_LEAST ">="
+    BEFORE "@<"  AFTER "@>"  NOT_AFTER "@=<"  NOT_BEFORE "@>="  SELECT ":<"  PARTIAL_UNIFY ">:<"
+    PLUS "+"  MINUS "-"  BIT_AND "/\\"  BIT_OR "\\/"  XOR "xor"  BIT_NOT "\\"  TIMES "*"  SLASH "/"
+    INT_DIVIDE "//"  MOD "mod"  REM "rem"  DIV "div"  RDIV "rdiv"  SHIFT_LEFT "<<"  SHIFT_RIGHT ">>"
+    POWER "**"  CARET "^"
+}
+
+/// All names in one string, since a large task has millions of them.
+#[derive(Clone)]
+pub(super) struct Symbols {
+    text: String,
+    /// Name `i` is `text[bounds[i]..bounds[i + 1]]`.
+    bounds: Vec<usize>,
+    /// Each entry keeps half of its hash, so that growing the table never reads the text.
+    table: HashTable<(Symbol, u32)>,
+}
+
+impl Symbols {
+    pub(super) fn new() -> Self {
+        // As in SWI-Prolog, the empty list is not the atom '[]', so it stays out of the table.
+        let nil = RESERVED[0];
+        let mut symbols =
+            Self { text: nil.into(), bounds: vec![0, nil.len()], table: HashTable::with_capacity(512) };
+        for name in &RESERVED[1..] {
+            symbols.intern(name);
+        }
+        symbols
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    #[inline]
+    pub(super) fn name(&self, symbol: Symbol) -> &str {
+        &self.text[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]
+    }
+
+    #[inline]
+    pub(super) fn intern(&mut self, name: &str) -> Symbol {
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let hash = hash_of(name) as u32;
+        let same = |&(symbol, other): &(Symbol, u32)| other == hash && self.name(symbol) == name;
+        if let Some(&(symbol, _)) = self.table.find(widen(hash), same) {
+            return symbol;
+        }
+        let symbol = Symbol(super::store::handle(self.len()));
+        self.text.push_str(name);
+        self.bounds.push(self.text.len());
+        self.table.insert_unique(widen(hash), (symbol, hash), |entry| widen(entry.1));
+        symbol
+    }
+}
