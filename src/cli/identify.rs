@@ -1,3 +1,6 @@
+#[allow(dead_code)]
+pub mod teacher;
+
 use crate::common::{Context, Failure};
 
 /// Not written yet

@@ -3,10 +3,20 @@
 //! A learner's signature asks for just the traits that it needs. Patterns are terms, unless a teacher
 //! has a more compact form of its own, `P`.
 
+mod layer;
+mod process;
+mod protocol;
+mod query;
 mod target;
+mod transcript;
 
+pub use layer::{Cache, Counts, Layer, Limit, Majority, Next, Wrapped};
+pub use process::Process;
+pub use query::{Answer, BlackBox, FromFn, Query, Teacher};
 pub use target::TargetTeacher;
+pub use transcript::Transcript;
 
+use crate::Interrupt;
 use crate::pattern::Unknown;
 use crate::term::{Term, Terms};
 
@@ -20,6 +30,18 @@ pub enum OracleError {
     /// The teacher's answers cannot all be true.
     #[error("the teacher contradicts itself: {0}")]
     Contradiction(String),
+    /// A [`Limit`] of this many queries ran out.
+    #[error("the budget of {0} queries ran out")]
+    OutOfQueries(u64),
+    /// The teacher sent a malformed reply, stalled or exited, or its answer could not be recorded.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl From<Interrupt> for OracleError {
+    fn from(interrupt: Interrupt) -> Self {
+        Self::Unknown(interrupt.into())
+    }
 }
 
 /// An instance on which a hypothesis and the target disagree.
@@ -29,6 +51,12 @@ pub struct Counterexample<P = Term> {
     pub instance: P,
     /// Whether it is in the target.
     pub positive: bool,
+}
+
+/// Answers whether the target holds an instance.
+pub trait MembershipOracle {
+    /// Is `tree`, which has no variables, in the target?
+    fn member(&mut self, terms: &mut Terms, tree: Term) -> Result<bool, OracleError>;
 }
 
 /// Answers whether the target holds every instance of a pattern.
@@ -47,4 +75,22 @@ pub trait EquivalenceOracle<P = Term> {
         terms: &mut Terms,
         forest: &[P],
     ) -> Result<Option<Counterexample<P>>, OracleError>;
+}
+
+/// Answers whether a hypothesis holds all of the target.
+pub trait SupersetOracle {
+    /// Does `forest` cover the target?
+    fn superset(&mut self, terms: &mut Terms, forest: &[Term]) -> Result<bool, OracleError>;
+}
+
+/// Answers superset queries with a counterexample.
+pub trait WitnessOracle: SupersetOracle {
+    /// An instance of the target that `forest` misses, unless it covers the target.
+    fn witness(&mut self, terms: &mut Terms, forest: &[Term]) -> Result<Option<Term>, OracleError>;
+}
+
+/// Sorts trees into the classes of a congruence.
+pub trait ClassOracle {
+    /// A name for the class of `tree`: any term, so long as it is equal exactly for congruent trees.
+    fn class(&mut self, terms: &mut Terms, tree: Term) -> Result<Term, OracleError>;
 }
