@@ -1,0 +1,64 @@
+//! The ARI format of the termination and confluence competitions, for plain first-order systems.
+
+use super::Rule;
+use super::theory::explain;
+use crate::collections::{HashMap, IndexSet};
+use crate::syntax::{Diagnostic, Sexpr, Source};
+use crate::term::{Term, Terms};
+
+pub(super) fn read(source: &Source, terms: &mut Terms) -> Result<Vec<Rule>, Diagnostic> {
+    let items = source.sexprs()?;
+    let mut reader = Reader { source, arities: HashMap::default(), variables: IndexSet::default() };
+    let mut sides = vec![];
+    for item in &items {
+        let fault = |message: &str| Err(source.diagnostic(item.offset(), message));
+        let (keyword, rest) = item.list().and_then(<[_]>::split_first).unwrap_or((item, &[]));
+        match (keyword.word(), rest) {
+            (Some("meta-info"), _) => {}
+            (Some("format"), [format]) if format.word() == Some("TRS") => {}
+            (Some("format"), _) => return fault("only `(format TRS)` is supported"),
+            (Some("fun"), [Sexpr::Word { text: name, .. }, Sexpr::Word { text: arity, .. }]) => {
+                let Ok(arity) = arity.parse() else { return fault("an arity is a whole number") };
+                if reader.arities.insert(*name, arity).is_some_and(|earlier| earlier != arity) {
+                    return fault(&format!("`{name}` is already declared with another arity"));
+                }
+            }
+            (Some("rule"), [lhs, rhs]) => sides.push((item.offset(), lhs, rhs)),
+            _ => return fault("expected `(format TRS)`, `(fun NAME ARITY)` or `(rule LHS RHS)`"),
+        }
+    }
+    let rule = |(offset, lhs, rhs)| {
+        reader.variables.clear();
+        let (lhs, rhs) = (reader.term(terms, lhs)?, reader.term(terms, rhs)?);
+        Rule::new(terms, lhs, rhs)
+            .map_err(|error| source.diagnostic(offset, explain(error, reader.variables.iter().copied())))
+    };
+    sides.into_iter().map(rule).collect()
+}
+
+struct Reader<'s> {
+    source: &'s Source,
+    arities: HashMap<&'s str, usize>,
+    /// The variables of the current rule.
+    variables: IndexSet<&'s str>,
+}
+
+impl<'s> Reader<'s> {
+    fn term(&mut self, terms: &mut Terms, sexpr: &Sexpr<'s>) -> Result<Term, Diagnostic> {
+        let fault = |message| Err(self.source.diagnostic(sexpr.offset(), message));
+        let (root, args) = sexpr.list().and_then(<[_]>::split_first).unwrap_or((sexpr, &[]));
+        let Some(name) = root.word() else { return fault("a term starts with a name".into()) };
+        match self.arities.get(name) {
+            None if sexpr.word().is_some() => Ok(Term::var(self.variables.insert_full(name).0)),
+            None => fault(format!("`{name}` is not declared; add `(fun {name} {})`", args.len())),
+            Some(&arity) if arity != args.len() => {
+                fault(format!("`{name}` is declared with arity {arity}, but has {} here", args.len()))
+            }
+            Some(_) => {
+                let args: Vec<_> = args.iter().map(|arg| self.term(terms, arg)).collect::<Result<_, _>>()?;
+                let name = terms.symbol(name);
+                Ok(terms.compound(name, &args))
+            }
+        }
+    }
+}

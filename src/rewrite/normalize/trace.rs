@@ -1,0 +1,100 @@
+//! Normalising one visible step at a time.
+
+use std::collections::BTreeSet;
+
+use super::{Cause, Normalizer, Unfinished};
+use crate::collections::{HashMap, HashSet};
+use crate::rewrite::Condition;
+use crate::term::{Substitution, Term, Terms};
+
+/// How many of the last steps an error takes its rules from.
+const RECENT: usize = 100;
+
+/// Roughly what a node costs in the store and in the tables of a trace.
+const NODE_BYTES: usize = 64;
+
+/// One application of a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// The index of the rule.
+    pub rule: usize,
+    /// The subterm that was rewritten.
+    pub redex: Term,
+    /// The whole term afterwards.
+    pub result: Term,
+}
+
+impl Normalizer {
+    /// [`Self::normalize`], slowly, with a call of `visit` for each step outside the conditions.
+    pub fn trace(
+        &mut self,
+        terms: &mut Terms,
+        mut term: Term,
+        mut visit: impl FnMut(&mut Terms, Step),
+    ) -> Result<Term, Unfinished> {
+        let (mut normal, mut seen, mut applied) = (HashSet::default(), HashMap::default(), vec![]);
+        let mut nodes = 0;
+        while let Some((step, rebuilt)) = self.step(terms, term, &mut normal)? {
+            seen.insert(term, applied.len());
+            applied.push(step.rule);
+            visit(terms, step);
+            (term, self.steps, nodes) = (step.result, self.steps + 1, nodes + rebuilt);
+            let recent = applied.len().saturating_sub(RECENT);
+            let (cause, from) = match (seen.get(&term), self.limits.deadline.check()) {
+                (Some(&from), _) => (Cause::Loop, from),
+                (_, Err(interrupt)) => (interrupt.into(), recent),
+                _ if applied.len() as u64 > self.limits.steps => (Cause::Steps, recent),
+                _ if (nodes * NODE_BYTES) >> 20 >= self.limits.megabytes => (Cause::Memory, recent),
+                _ => continue,
+            };
+            let rules = BTreeSet::from_iter(applied.drain(from..)).into_iter().collect();
+            return Err(Unfinished::new(terms, cause, &self.rules, rules));
+        }
+        Ok(term)
+    }
+
+    /// The next step, and the number of nodes that it made. `normal` holds known normal forms.
+    fn step(
+        &mut self,
+        terms: &mut Terms,
+        term: Term,
+        normal: &mut HashSet<Term>,
+    ) -> Result<Option<(Step, usize)>, Unfinished> {
+        let mut path = vec![term];
+        while let Some(&redex) = path.last() {
+            if let Some(&arg) = terms.args(redex).iter().find(|&arg| !normal.contains(arg)) {
+                path.push(arg);
+                continue;
+            }
+            path.pop();
+            let Some((rule, mut result)) = self.contract(terms, redex)? else {
+                normal.insert(redex);
+                continue;
+            };
+            for &parent in path.iter().rev() {
+                let (name, args) = terms.parts(parent).expect("a parent is compound");
+                let mut args = args.to_vec();
+                *args.iter_mut().find(|arg| !normal.contains(*arg)).expect("the path goes on") = result;
+                result = terms.compound(name, &args);
+            }
+            return Ok(Some((Step { rule, redex, result }, path.len() + 1)));
+        }
+        Ok(None)
+    }
+
+    /// The first rule that applies at the root of `redex`, and what it gives.
+    fn contract(&mut self, terms: &mut Terms, redex: Term) -> Result<Option<(usize, Term)>, Unfinished> {
+        'rules: for rank in 0..self.order.len() {
+            let rule = self.order[rank];
+            let Some(theta) = Substitution::matching(terms, self.rules[rule].lhs, redex) else { continue };
+            for Condition { left, right, equal } in self.rules[rule].conditions.clone() {
+                let (left, right) = (theta.apply(terms, left), theta.apply(terms, right));
+                if (self.normalize(terms, left)? == self.normalize(terms, right)?) != equal {
+                    continue 'rules;
+                }
+            }
+            return Ok(Some((rule, theta.apply(terms, self.rules[rule].rhs))));
+        }
+        Ok(None)
+    }
+}
