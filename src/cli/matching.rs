@@ -1,9 +1,82 @@
+use std::path::{Path, PathBuf};
+
+use hornwood::pattern::{Budget, Matcher, Semantics, dot};
+use hornwood::syntax::{Diagnostic, Operators, Reader, Source};
+use hornwood::term::{Term, Terms};
+use serde_json::{Map, Value, json};
+
 use crate::common::{Context, Failure};
 
-/// Not written yet
+/// Match a tree pattern against a tree
+///
+/// Prints `Variable = value.` for each variable, or `true.` if there is none. If there is no match, it prints
+/// nothing and exits with status 1.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example: hornwood match --semantics onto 'f(X, g(X))' 'f(g(a), a)'")]
+pub struct Args {
+    /// How the children of a node correspond
+    #[arg(long, value_name = "S")]
+    semantics: Semantics,
+    /// Another semantics for one label, such as plus=onto; may be repeated
+    #[arg(long, value_name = "LABEL=S", value_parser = label, allow_hyphen_values = true)]
+    label: Vec<(String, Semantics)>,
+    #[arg(allow_negative_numbers = true)]
+    pattern: String,
+    /// Any variables in the tree count as constants
+    #[arg(allow_negative_numbers = true)]
+    tree: String,
+    /// The most steps to take
+    #[arg(long, value_name = "N", default_value_t = Budget::default().steps)]
+    steps: u64,
+    /// Draw the pattern and the tree in this Graphviz file
+    #[arg(long, value_name = "FILE")]
+    dot: Option<PathBuf>,
+}
 
-pub fn run(_: Args, _: &Context) -> Result<(), Failure> {
-    Err("this command is not written yet".into())
+fn label(text: &str) -> Result<(String, Semantics), String> {
+    let (name, semantics) =
+        text.rsplit_once('=').ok_or("give a label, = and a semantics, such as plus=onto")?;
+    Ok((name.into(), clap::ValueEnum::from_str(semantics, true)?))
+}
+
+/// A term from the command line, with the names of its variables.
+fn read(terms: &mut Terms, name: &str, text: &str) -> Result<(Term, Vec<String>), Diagnostic> {
+    let (source, mut operators) = (Source::new(name, text), Operators::default());
+    let mut reader = Reader::new(&source, &mut operators);
+    Ok((reader.read_only(terms)?, reader.variable_names().map(String::from).collect()))
+}
+
+/// Draws a forest, if a file was named for it.
+pub fn draw(terms: &Terms, forest: &[Term], file: Option<&Path>) -> Result<(), Diagnostic> {
+    let Some(file) = file else { return Ok(()) };
+    std::fs::write(file, dot(terms, forest)).map_err(|error| Diagnostic::about(file.display(), error))
+}
+
+pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
+    let mut terms = Terms::new();
+    let (pattern, names) = read(&mut terms, "pattern", &args.pattern)?;
+    let (tree, tree_names) = read(&mut terms, "tree", &args.tree)?;
+    draw(&terms, &[pattern, tree], args.dot.as_deref())?;
+    let budget = Budget { steps: args.steps, deadline: context.deadline.clone() };
+    let mut matcher = Matcher::new(args.semantics).with_budget(budget);
+    for (name, semantics) in &args.label {
+        matcher = matcher.with_label(terms.symbol(name), *semantics);
+    }
+    // Status 1 means no, so an unknown answer is an error.
+    let found =
+        matcher.find(&mut terms, pattern, tree).map_err(|why| format!("the answer is unknown: {why}"))?;
+    let Some(theta) = found else {
+        context.print([""; 0], || json!({ "match": false }))?;
+        return Err(Failure::NoResult("no match".into()));
+    };
+    let named = names.iter().enumerate().filter(|(_, name)| *name != "_");
+    let show = |value| terms.display(value).with_names(&tree_names);
+    let bindings: Vec<_> =
+        named.filter_map(|(number, name)| Some((name, show(theta.get(number)?)))).collect();
+    let lines =
+        bindings.iter().map(|(name, value)| format!("{name} = {}", value.clone().as_operand(699).with_dot()));
+    context.print(lines.chain(bindings.is_empty().then(|| "true.".into())), || {
+        let text = bindings.iter().map(|(name, value)| (name.to_string(), Value::from(value.to_string())));
+        json!({ "match": true, "substitution": Map::from_iter(text) })
+    })
 }

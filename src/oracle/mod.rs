@@ -3,14 +3,19 @@
 //! A learner's signature asks for just the traits that it needs. Patterns are terms, unless a teacher
 //! has a more compact form of its own, `P`.
 
+mod awkward;
+mod derived;
 mod layer;
+mod person;
 mod process;
 mod protocol;
 mod query;
 mod target;
 mod transcript;
 
+pub use derived::{Confidence, EquivalenceBySampling, SubsetByMembership, SubsetBySampling};
 pub use layer::{Cache, Counts, Layer, Limit, Majority, Next, Wrapped};
+pub use person::Person;
 pub use process::Process;
 pub use query::{Answer, BlackBox, FromFn, Query, Teacher};
 pub use target::TargetTeacher;
@@ -30,10 +35,13 @@ pub enum OracleError {
     /// The teacher's answers cannot all be true.
     #[error("the teacher contradicts itself: {0}")]
     Contradiction(String),
+    /// The teacher accepted a pattern, then gave this instance of it as a negative example.
+    #[error("the teacher contradicts itself: it accepted a pattern, then refused its instance {0}")]
+    Retracted(String),
     /// A [`Limit`] of this many queries ran out.
     #[error("the budget of {0} queries ran out")]
     OutOfQueries(u64),
-    /// The teacher sent a malformed reply, stalled or exited, or its answer could not be recorded.
+    /// Anything else, such as a teacher that sent a malformed reply, stalled or exited.
     #[error("{0}")]
     Failed(String),
 }

@@ -159,9 +159,9 @@ impl<F: FnMut(&mut Terms, Query) -> Result<Answer, OracleError>> Teacher for Fro
 
 /// A closure that tells the target's instances from other trees, as a [`MembershipOracle`].
 #[derive(Clone, Debug)]
-pub struct BlackBox<F: FnMut(&Terms, Term) -> bool>(pub F);
+pub struct BlackBox<F: FnMut(&mut Terms, Term) -> bool>(pub F);
 
-impl<F: FnMut(&Terms, Term) -> bool> MembershipOracle for BlackBox<F> {
+impl<F: FnMut(&mut Terms, Term) -> bool> MembershipOracle for BlackBox<F> {
     fn member(&mut self, terms: &mut Terms, tree: Term) -> Result<bool, OracleError> {
         Ok(self.0(terms, tree))
     }

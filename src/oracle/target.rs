@@ -1,21 +1,32 @@
 //! A teacher that holds the target.
 
-use super::{Counterexample, EquivalenceOracle, OracleError, SubsetOracle};
-use crate::pattern::{Budget, subsumes};
+use super::awkward::Awkward;
+use super::{
+    Counterexample, EquivalenceOracle, MembershipOracle, OracleError, SubsetOracle, SupersetOracle,
+    WitnessOracle,
+};
+use crate::pattern::Matcher;
 use crate::term::{Term, Terms};
 
-/// A teacher that holds a target forest of clausal trees, and answers exactly.
+/// How many awkward instances of a tree to try. Most are still counterexamples.
+const ATTEMPTS: usize = 8;
+
+/// A teacher that holds a target forest, and answers exactly.
+///
+/// By default a counterexample is a tree of the target or the hypothesis, with new constants for its
+/// variables. That is the easiest kind to learn from.
 #[derive(Clone, Debug)]
 pub struct TargetTeacher {
+    matcher: Matcher,
     target: Vec<Term>,
     examples: Vec<Term>,
-    budget: Budget,
+    awkward: Option<Awkward>,
 }
 
 impl TargetTeacher {
-    /// A teacher of `target`.
-    pub fn new(target: Vec<Term>) -> Self {
-        Self { target, examples: vec![], budget: Budget::default() }
+    /// A teacher of `target`, as `matcher` reads it.
+    pub fn new(matcher: Matcher, target: Vec<Term>) -> Self {
+        Self { matcher, target, examples: vec![], awkward: None }
     }
 
     /// Offers these instances as counterexamples, in order, before it makes any of its own.
@@ -23,19 +34,73 @@ impl TargetTeacher {
         Self { examples, ..self }
     }
 
-    fn covers(&self, terms: &Terms, forest: &[Term], tree: Term) -> Result<bool, OracleError> {
-        for &general in forest {
-            if subsumes(terms, general, tree, &self.budget)?.is_some() {
-                return Ok(true);
+    /// Makes counterexamples that hide the target, of about `size` nodes where the semantics leaves room.
+    ///
+    /// Different variables get equal values, those values use the target's own labels, spare children look
+    /// like their siblings, and unordered children are shuffled. A counterexample is given again for as long
+    /// as it stays one.
+    pub fn with_awkward(self, size: usize, seed: u64) -> Self {
+        Self { awkward: Some(Awkward::new(size, seed)), ..self }
+    }
+
+    /// An instance of `holds` that `lacks` misses, if there is one.
+    fn difference(
+        &mut self,
+        terms: &mut Terms,
+        holds: &[Term],
+        lacks: &[Term],
+    ) -> Result<Option<Term>, OracleError> {
+        for &example in &self.examples {
+            if !self.matcher.covers(terms, lacks, example)? && self.matcher.covers(terms, holds, example)? {
+                return Ok(Some(example));
             }
         }
-        Ok(false)
+        let first = self.awkward.as_mut().map_or(0, |awkward| awkward.index(holds.len()));
+        for &tree in holds[first..].iter().chain(&holds[..first]) {
+            if self.matcher.covers(terms, lacks, tree)? {
+                continue;
+            }
+            if let Some(awkward) = &mut self.awkward {
+                for attempt in 0..ATTEMPTS {
+                    let instance = awkward.instance(terms, &self.matcher, tree, attempt >= ATTEMPTS / 2);
+                    if !self.matcher.covers(terms, lacks, instance)? {
+                        self.examples.push(instance);
+                        return Ok(Some(instance));
+                    }
+                }
+            }
+            return Ok(Some(terms.freeze(tree)));
+        }
+        Ok(None)
+    }
+}
+
+impl MembershipOracle for TargetTeacher {
+    fn member(&mut self, terms: &mut Terms, tree: Term) -> Result<bool, OracleError> {
+        self.subset(terms, &tree)
     }
 }
 
 impl SubsetOracle for TargetTeacher {
     fn subset(&mut self, terms: &mut Terms, pattern: &Term) -> Result<bool, OracleError> {
-        self.covers(terms, &self.target, *pattern)
+        Ok(self.matcher.covers(terms, &self.target, *pattern)?)
+    }
+}
+
+impl SupersetOracle for TargetTeacher {
+    fn superset(&mut self, terms: &mut Terms, forest: &[Term]) -> Result<bool, OracleError> {
+        for &tree in &self.target {
+            if !self.matcher.covers(terms, forest, tree)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl WitnessOracle for TargetTeacher {
+    fn witness(&mut self, terms: &mut Terms, forest: &[Term]) -> Result<Option<Term>, OracleError> {
+        self.difference(terms, &self.target.clone(), forest)
     }
 }
 
@@ -45,12 +110,10 @@ impl EquivalenceOracle for TargetTeacher {
         terms: &mut Terms,
         forest: &[Term],
     ) -> Result<Option<Counterexample>, OracleError> {
-        for &tree in self.examples.iter().chain(&self.target).chain(forest) {
-            let positive = self.covers(terms, &self.target, tree)?;
-            if positive != self.covers(terms, forest, tree)? {
-                return Ok(Some(Counterexample { instance: terms.freeze(tree), positive }));
-            }
+        if let Some(instance) = self.witness(terms, forest)? {
+            return Ok(Some(Counterexample { instance, positive: true }));
         }
-        Ok(None)
+        let negative = self.difference(terms, forest, &self.target.clone())?;
+        Ok(negative.map(|instance| Counterexample { instance, positive: false }))
     }
 }

@@ -1,6 +1,6 @@
 //! Least general generalisation of terms and of clausal trees.
 
-use crate::collections::IndexSet;
+use crate::collections::{HashSet, IndexSet};
 use crate::term::{Term, Terms, Unfolded, View};
 
 /// Numbers each pair of terms that differ, so that one pair always gives one variable.
@@ -40,6 +40,22 @@ pub fn lgg(terms: &mut Terms, left: Term, right: Term) -> Term {
 /// A pair with unlike predicates gives a variable, and so do unlike roots.
 pub fn product_lgg(terms: &mut Terms, left: Term, right: Term) -> Term {
     product(terms, left, right, |_, _, _| true)
+}
+
+/// A tree equivalent to [`product_lgg`], without the variables from unlike predicates that constrain nothing.
+pub(crate) fn compact_product(terms: &mut Terms, left: Term, right: Term) -> Term {
+    // Such a variable recurs only if both of its literals are also arguments.
+    let [left_args, right_args] = [left, right].map(|tree| -> HashSet<Term> {
+        terms.args(tree).iter().flat_map(|&literal| terms.subterms(literal).skip(1)).collect()
+    });
+    let compact = product(terms, left, right, |terms, x, y| {
+        terms.functor(x) == terms.functor(y) || left_args.contains(&x) && right_args.contains(&y)
+    });
+    match compact.as_atom() {
+        // One variable is left to say that there is some literal.
+        Some(root) if left.is_compound() && right.is_compound() => terms.compound(root, &[Term::var(0)]),
+        _ => compact,
+    }
 }
 
 /// [`product_lgg`] of just the pairs of literals that `keep` accepts.

@@ -1,6 +1,6 @@
-//! θ-subsumption, least general generalisation and θ-reduction.
+//! Matching of tree patterns, θ-subsumption, least general generalisation and θ-reduction.
 //!
-//! These work on *clausal trees*: a root, such as `or`, over a clause's literals.
+//! A [`Matcher`] matches under any [`Semantics`]. The rest work on *clausal trees*: a root, such as `or`, over a clause's literals.
 //! [`Clause::to_tree`](crate::term::Clause::to_tree) makes one from a Horn clause.
 //!
 //! ```
@@ -17,10 +17,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod budget;
+mod dot;
 mod lgg;
+mod matching;
 mod reduce;
 mod subsumption;
 
+pub use budget::{Budget, Unknown};
+pub use dot::dot;
+pub(crate) use lgg::compact_product;
 pub use lgg::{lgg, product_lgg};
+pub(crate) use matching::label;
+pub use matching::{Matcher, Semantics};
 pub use reduce::{reduce, reduced_lgg};
-pub use subsumption::{Budget, General, Specific, Unknown, subsumes};
+pub use subsumption::{General, Specific, subsumes};

@@ -10,38 +10,9 @@ use std::borrow::Cow;
 
 use self::solver::{Constraint, Network};
 use self::table::Table;
+use super::{Budget, Unknown};
 use crate::collections::{IndexMap, IndexSet};
 use crate::term::{Functor, Substitution, Symbol, Term, Terms};
-use crate::{Deadline, Interrupt};
-
-/// How much work one subsumption test may do.
-#[derive(Clone, Debug)]
-pub struct Budget {
-    /// The most steps. A step revises one constraint or reads one tuple. The default is a billion.
-    pub steps: u64,
-    /// An outer cap on time.
-    pub deadline: Deadline,
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self { steps: 1_000_000_000, deadline: Deadline::default() }
-    }
-}
-
-/// Why a test gave no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unknown {
-    /// [`Budget::steps`] ran out.
-    #[error("the budget of steps ran out")]
-    OutOfSteps,
-    /// The input is past a limit of size.
-    #[error("{0}")]
-    TooLarge(&'static str),
-    /// [`Budget::deadline`] passed.
-    #[error(transparent)]
-    Interrupted(#[from] Interrupt),
-}
 
 /// The substitution that maps each literal of `general` onto one of `specific`, if there is one.
 ///

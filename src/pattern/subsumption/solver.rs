@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 
 use super::table::{Index, Table};
-use super::{Budget, Unknown};
+use crate::pattern::budget::{Budget, Steps, Unknown};
 
 /// During search, a domain larger than this supports nearly everything, so propagating it does not pay.
 const PROPAGATE_AT: u32 = 3;
 /// The most words that all the domains may take together: 512 MiB.
 const MAX_WORDS: usize = 1 << 26;
-const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 
 pub(super) struct Constraint<'a> {
     pub scope: &'a [u32],
@@ -76,9 +75,7 @@ struct Solver<'a, const WORDS: usize> {
     queued: Vec<bool>,
     propagate_at: u32,
     support: Vec<u64>,
-    steps: u64,
-    next_check: u64,
-    budget: &'a Budget,
+    steps: Steps<'a>,
 }
 
 #[inline(always)]
@@ -116,9 +113,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
             queued: vec![false; variables],
             propagate_at: u32::MAX,
             support: vec![0; words],
-            steps: 0,
-            next_check: 0,
-            budget,
+            steps: Steps::new(budget),
         }
     }
 
@@ -229,7 +224,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
     /// The undecided variable with the smallest domain for its weight.
     #[inline]
     fn choose(&mut self, component: &[usize]) -> Option<usize> {
-        self.steps += component.len() as u64 / 8;
+        self.steps.add(component.len() / 8);
         let (mut best, mut best_size, mut best_weight) = (None, 1u64, 0u64);
         for &variable in component {
             let (size, weight) = (u64::from(self.sizes[variable]), u64::from(self.weights[variable]));
@@ -280,7 +275,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
             next += 1;
             self.queued[variable] = false;
             let arcs = self.bounds[variable]..self.bounds[variable + 1];
-            self.charge(arcs.len() * self.words())?;
+            self.steps.charge(arcs.len() * self.words())?;
             for arc in arcs {
                 if let Err(emptied) = self.revise(variable, self.arcs[arc]) {
                     self.weights[variable] = self.weights[variable].saturating_add(1);
@@ -292,19 +287,6 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         }
         self.queue.clear();
         Ok(true)
-    }
-
-    #[inline]
-    fn charge(&mut self, steps: usize) -> Result<(), Unknown> {
-        self.steps += steps as u64;
-        if self.steps > self.next_check {
-            if self.steps > self.budget.steps {
-                return Err(Unknown::OutOfSteps);
-            }
-            self.budget.deadline.check()?;
-            self.next_check = self.budget.steps.min(self.steps + STEPS_BETWEEN_CHECKS);
-        }
-        Ok(())
     }
 
     /// Removes the values that lost their support in `variable`, or names a variable left with none.
@@ -349,7 +331,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         support.resize(words * scope.len(), 0);
         let mut read = 0;
         let mut gather = |rows: &[u32]| {
-            read += rows.len() as u64;
+            read += rows.len();
             let allowed = |(&v, &value): (&u32, &u32)| {
                 self.domain(v as usize)[value as usize / 64] >> (value % 64) & 1 == 1
             };
@@ -366,7 +348,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         } else {
             gather(order);
         }
-        self.steps += read;
+        self.steps.add(read);
         self.support = support;
         scope.iter().enumerate().try_for_each(|(at, &other)| {
             let kept = self.narrow(other as usize, |solver, index| solver.support[at * words + index]);
