@@ -13,7 +13,13 @@ pub mod oracle;
 
 pub mod exact;
 
+pub mod prove;
+
 pub mod rewrite;
+
+pub mod task;
+
+pub mod induce;
 
 pub mod plan;
 

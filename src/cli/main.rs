@@ -2,11 +2,15 @@
 
 mod common;
 mod identify;
+mod learn;
 mod lgg;
 mod matching;
 mod plan;
+mod query;
+mod report;
 mod rewrite;
 mod subsumes;
+mod test;
 
 use std::process::ExitCode;
 
@@ -28,6 +32,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Learn(learn::Args),
+    Test(test::Args),
+    Query(query::Args),
     Subsumes(subsumes::Args),
     Lgg(lgg::Args),
     Match(matching::Args),
@@ -39,6 +46,9 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     let result = common.start().and_then(|context| match command {
+        Command::Learn(args) => learn::run(args, &context),
+        Command::Test(args) => test::run(args, &context),
+        Command::Query(args) => query::run(args, &context),
         Command::Subsumes(args) => subsumes::run(args, &context),
         Command::Lgg(args) => lgg::run(args, &context),
         Command::Match(args) => matching::run(args, &context),

@@ -86,6 +86,22 @@ impl Display<'_> {
         self
     }
 
+    /// The text, cut short with `…` after `most` characters.
+    pub fn abridged(&self, most: usize) -> String {
+        struct Capped(String, usize);
+        impl Write for Capped {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                for c in text.chars() {
+                    self.1 = self.1.checked_sub(1).ok_or(fmt::Error)?;
+                    self.0.push(c);
+                }
+                Ok(())
+            }
+        }
+        let mut text = Capped(String::new(), most);
+        if write!(text, "{self}").is_ok() { text.0 } else { text.0 + "…" }
+    }
+
     /// Ends the term with a dot.
     pub fn with_dot(mut self) -> Self {
         self.pieces.insert(0, Piece::Dot);

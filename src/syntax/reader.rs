@@ -76,6 +76,10 @@ impl<'a> Reader<'a> {
         self.offset
     }
 
+    pub(crate) fn operators_mut(&mut self) -> &mut Operators {
+        self.operators
+    }
+
     /// The arguments of the last [`Statement::Flat`].
     pub(crate) fn args(&self) -> &[Term] {
         &self.args

@@ -308,6 +308,17 @@ impl Terms {
         }
     }
 
+    /// The predicate that a term `name/arity` names.
+    pub fn as_indicator(&self, term: Term) -> Option<Functor> {
+        let (Symbol::SLASH, &[name, arity]) = self.parts(term)? else { return None };
+        Some(Functor { name: name.as_atom()?, arity: self.as_int(arity)?.try_into().ok()? })
+    }
+
+    /// The term `name(A, B, …)`, of which every call to the predicate is an instance.
+    pub fn most_general(&mut self, functor: Functor) -> Term {
+        self.compound(functor.name, &Vec::from_iter((0..functor.arity).map(Term::var)))
+    }
+
     /// The elements of a proper list.
     pub fn as_list(&self, mut list: Term) -> Option<Vec<Term>> {
         let mut items = vec![];

@@ -28,7 +28,7 @@ macro_rules! reserve {
 }
 
 reserve! {
-    NIL "[]"  CONS "[|]"  CURLY "{}"  TRUE "true"  FAIL "fail"  CUT "!"  OP "op"  OR "or"
+    NIL "[]"  CONS "[|]"  CURLY "{}"  TRUE "true"  CUT "!"  OP "op"  OR "or"
     NECK ":-"  QUERY "?-"  GRAMMAR "-->"  SSU "=>"  BAR "|"  SEMICOLON ";"  ARROW "->"  SOFT_ARROW "*->"
     COMMA ","  NOT "\\+"  ASSIGN ":="  COLON ":"  DOLLAR "$"
     DYNAMIC "dynamic"  DISCONTIGUOUS "discontiguous"  INITIALIZATION "initialization"  TABLE "table"

@@ -1,0 +1,246 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::ValueEnum;
+use hornwood::induce::{Learner, Outcome, Parts, Progress, Stop, stratified_folds};
+use hornwood::task::{Example, Task};
+use hornwood::term::Terms;
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use crate::common::{Context, Failure, note};
+use crate::report::{self, Scored};
+
+/// Learn rules from examples
+///
+/// Prints a program that plain SWI-Prolog runs beside the background. A summary goes to standard error.
+#[derive(clap::Args)]
+#[command(after_help = "Example: hornwood learn examples/grandfather.pl")]
+pub struct Args {
+    /// .pl files, a Popper folder, or an Aleph stem
+    #[arg(required = true)]
+    task: Vec<PathBuf>,
+    /// Accept only a program that gets every example right
+    #[arg(long)]
+    exact: bool,
+    /// How many wrongly proved negatives a missed positive is worth [default: negatives / positives]
+    #[arg(long, value_name = "WEIGHT", value_parser = above_zero, allow_negative_numbers = true)]
+    positive_weight: Option<f32>,
+    /// Search this many times as long
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = above_zero, allow_negative_numbers = true)]
+    effort: f32,
+    /// Allow \+ in bodies
+    #[arg(long)]
+    negation: bool,
+    /// Allow an invented helper predicate
+    #[arg(long)]
+    invention: bool,
+    /// Whether a target may call itself [default: as the bias says; with no bias, true]
+    #[arg(long, value_name = "BOOL")]
+    recursion: Option<bool>,
+    /// The most variables in a clause
+    #[arg(long, value_name = "N")]
+    max_vars: Option<usize>,
+    /// The most literals in a body
+    #[arg(long, value_name = "N")]
+    max_body: Option<usize>,
+    /// The most steps in one proof
+    #[arg(long, value_name = "N", default_value_t = Learner::default().proof_steps)]
+    steps: u64,
+    /// Cross-validate on this many stratified folds
+    #[arg(long, value_name = "K")]
+    folds: Option<usize>,
+    /// Cross-validate on your own folds: give one file of examples for each
+    #[arg(long, value_name = "FILE", conflicts_with = "folds")]
+    fold: Vec<PathBuf>,
+    /// Turn off parts of the search, to measure or check them
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    without: Vec<Part>,
+    /// Print the settings in force, and learn nothing
+    #[arg(long)]
+    show_settings: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Products,
+    Revision,
+    Selection,
+    Pruning,
+}
+
+fn above_zero(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (1e-6..=1e6).contains(value))
+        .ok_or("give a number from 0.000001 to 1000000")
+}
+
+pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
+    let mut terms = Terms::new();
+    let mut task = report::load(&mut terms, &args.task, context)?;
+    let bias = &mut task.bias;
+    bias.negation |= args.negation;
+    bias.invention |= args.invention;
+    bias.recursion = args.recursion.or(bias.recursion);
+    bias.limits.max_vars = args.max_vars.or(bias.limits.max_vars);
+    bias.limits.max_body = args.max_body.or(bias.limits.max_body);
+    let with = |part| !args.without.contains(&part);
+    let spinner = std::io::stderr().is_terminal().then(ProgressBar::new_spinner);
+    let show = |spinner: ProgressBar| {
+        Arc::new(move |Progress { steps, clauses, errors }| {
+            spinner.set_message(format!(
+                "{} million steps; best so far: {clauses} rules, {errors} errors",
+                steps / 1_000_000
+            ));
+            spinner.tick();
+        }) as _
+    };
+    let learner = Learner {
+        exact: args.exact,
+        positive_weight: args.positive_weight,
+        effort: args.effort,
+        seed: context.seed,
+        proof_steps: args.steps,
+        deadline: context.deadline.clone(),
+        parts: Parts {
+            products: with(Part::Products),
+            revision: with(Part::Revision),
+            selection: with(Part::Selection),
+            pruning: with(Part::Pruning),
+        },
+        on_progress: spinner.clone().map(show),
+    };
+    if args.show_settings {
+        return show_settings(&learner, &task, context);
+    }
+    context.catch_interrupt()?;
+    let clear = || spinner.iter().for_each(ProgressBar::finish_and_clear);
+    let mut folds = args
+        .folds
+        .map_or(Ok(vec![]), |count| stratified_folds(&terms, &task.examples, count, context.seed))?;
+    for file in &args.fold {
+        folds.push(report::load(&mut terms, std::slice::from_ref(file), context)?.examples);
+    }
+    if !folds.is_empty() {
+        let known: std::collections::HashSet<Example> = task.examples.iter().cloned().collect();
+        task.examples.extend(folds.iter().flatten().filter(|example| !known.contains(example)).cloned());
+        return cross_validate(&mut terms, &learner, &task, &folds, context, clear);
+    }
+    let outcome = learner.learn(&mut terms, &task);
+    clear();
+    let result = show_outcome(&terms, &task, &outcome?, args.exact, context);
+    // The process is about to end, and freeing a large task takes time.
+    std::mem::forget((terms, task));
+    result
+}
+
+fn show_outcome(
+    terms: &Terms,
+    task: &Task,
+    outcome: &Outcome,
+    exact: bool,
+    context: &Context,
+) -> Result<(), Failure> {
+    let Outcome { theory, evaluation, stop, .. } = outcome;
+    let scored = Scored { terms, theory, examples: &task.examples, evaluation };
+    let limits: Vec<_> = outcome.limits.iter().map(ToString::to_string).collect();
+    let failed = theory.clauses.is_empty() || exact && !evaluation.wrong.is_empty();
+    let mut lines = theory.lines(terms);
+    if failed {
+        lines.iter_mut().for_each(|line| line.insert_str(0, "% "));
+    } else if let Stop::Interrupted(cause) = stop {
+        lines.insert(0, format!("% The best program so far: {cause}."));
+    }
+    context.print(lines, || {
+        let mut object = scored.json();
+        object["stop"] = json!(stop.to_string());
+        object["interrupted"] = json!(matches!(stop, Stop::Interrupted(_)));
+        object["limits"] = json!(limits);
+        object["notes"] = json!(outcome.notes);
+        object["steps"] = json!(outcome.steps);
+        object
+    })?;
+    let mut summary: Vec<_> = outcome.notes.iter().map(|note| format!("note: {note}")).collect();
+    summary.extend(report::fault_lines(&outcome.faults, "candidate rules"));
+    summary.extend(scored.lines(report::LISTED));
+    summary.push(format!("stopped: {stop}"));
+    summary.extend(
+        limits.iter().filter(|_| !evaluation.wrong.is_empty()).map(|limit| format!("limit: {limit}")),
+    );
+    note(summary.join("\n"));
+    if !failed {
+        return Ok(());
+    }
+    let what = if theory.clauses.is_empty() {
+        "no rule covers enough positives to be worth its length and its errors"
+    } else {
+        "no program gets every example right; the best one is printed as comments"
+    };
+    let advice = match stop {
+        Stop::Interrupted(_) => "Allow more time",
+        Stop::Exhausted => "Check the labels, and that the background and the bias can express the target",
+        _ => "Check the labels, the background and the bias, or raise --effort",
+    };
+    Err(Failure::NoResult(format!(
+        "nothing was learned: {what}. {advice}; --negation and --invention allow more rules."
+    )))
+}
+
+fn cross_validate(
+    terms: &mut Terms,
+    learner: &Learner,
+    task: &Task,
+    folds: &[Vec<Example>],
+    context: &Context,
+    clear: impl Fn(),
+) -> Result<(), Failure> {
+    let mut results = vec![];
+    for fold in folds {
+        let (outcome, Some(evaluation)) = learner.hold_out(terms, task, fold)? else { break };
+        results.push((outcome.theory, evaluation.confusion));
+    }
+    clear();
+    let pooled = results.iter().map(|result| result.1).sum();
+    let lines = results.iter().zip(1..).map(|((theory, confusion), number)| {
+        format!("fold {number}: {} literals, {}", theory.size(), report::scores_line(confusion))
+    });
+    context.print(lines.chain(report::confusion_lines(&pooled)).map(|line| format!("% {line}")), || {
+        let fold = |(theory, confusion): &(hornwood::induce::Theory, _)| json!({ "program": theory.lines(terms), "literals": theory.size(), "scores": report::confusion_json(confusion) });
+        json!({ "folds": Vec::from_iter(results.iter().map(fold)), "scores": report::confusion_json(&pooled) })
+    })?;
+    match context.deadline.check() {
+        Err(cause) if results.len() < folds.len() => Err(Failure::NoResult(format!(
+            "only {} of {} folds are scored: {cause}",
+            results.len(),
+            folds.len()
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn show_settings(learner: &Learner, task: &Task, context: &Context) -> Result<(), Failure> {
+    let (bias, limits) = (&task.bias, task.bias.limits);
+    let settings = json!({
+        "exact": learner.exact,
+        "positive_weight": learner.positive_weight,
+        "effort": learner.effort,
+        "seed": learner.seed,
+        "steps": learner.proof_steps,
+        "recursion": bias.recursion,
+        "invention": bias.invention,
+        "negation": bias.negation,
+        "max_vars": limits.max_vars,
+        "max_body": limits.max_body,
+        "max_depth": limits.max_depth,
+        "min_positives": limits.min_positives,
+        "max_negatives": limits.max_negatives,
+        "min_precision": limits.min_precision,
+    });
+    let entries = settings.as_object().into_iter().flatten();
+    let lines = entries.map(|(name, value)| {
+        if value.is_null() { format!("% {name}: not set") } else { format!("% {name}: {value}") }
+    });
+    context.print(lines, || settings.clone())
+}

@@ -1,0 +1,42 @@
+use std::path::PathBuf;
+
+use hornwood::induce::{Learner, Theory};
+use hornwood::syntax::Source;
+use hornwood::term::Terms;
+
+use crate::common::{Context, Failure};
+use crate::report::{self, Scored};
+
+/// Score a file of rules on examples
+#[derive(clap::Args)]
+#[command(after_help = "Example: hornwood test rules.pl examples/grandfather.pl")]
+pub struct Args {
+    rules: PathBuf,
+    /// The background, and the examples unless --examples is given
+    #[arg(required = true)]
+    task: Vec<PathBuf>,
+    /// Score these examples instead: a file of pos/1 and neg/1, or Aleph's .f or .n; may be repeated
+    #[arg(long, value_name = "FILE")]
+    examples: Vec<PathBuf>,
+    /// The most steps in one proof
+    #[arg(long, value_name = "N", default_value_t = Learner::default().proof_steps)]
+    steps: u64,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
+    let mut terms = Terms::new();
+    let theory = Theory::read(&mut terms, &Source::read(&args.rules)?)?;
+    let mut task = report::load(&mut terms, &args.task, context)?;
+    if !args.examples.is_empty() {
+        task.examples = report::load(&mut terms, &args.examples, context)?.examples;
+    }
+    if task.examples.is_empty() {
+        return Err("there are no examples to score; write each as pos(Atom). or neg(Atom).".into());
+    }
+    let evaluation =
+        theory.evaluate(&mut terms, &task.background, &task.examples, args.steps, &context.deadline);
+    let evaluation =
+        evaluation.map_err(|cause| Failure::NoResult(format!("not every example was scored: {cause}")))?;
+    let scored = Scored { terms: &terms, theory: &theory, examples: &task.examples, evaluation: &evaluation };
+    context.print(scored.lines(usize::MAX).iter().map(|line| format!("% {line}")), || scored.json())
+}

@@ -1,0 +1,102 @@
+//! Learning a theory with no recursion: on a sample first, and on more examples only if that proves too few.
+
+mod conjoin;
+mod rounds;
+mod select;
+mod teacher;
+
+use rand::seq::SliceRandom;
+
+use self::conjoin::Rule;
+use super::cover::{Counts, Layout};
+use super::learner::random;
+use super::problem::Problem;
+use super::space::{Draft, Rows, Space, Variable, World};
+use super::{Theory, knob};
+
+/// The positives and the negatives in the first sample, and in a large one.
+const SMALL: (usize, usize) = (64, 128);
+const LARGE: (usize, usize) = (1024, 1024);
+/// The most wrong examples that join the sample at a time.
+const CORRECTIONS: usize = 64;
+const MAX_SAMPLES: usize = 8;
+
+pub(super) fn search<'a>(problem: &mut Problem, world: &mut World<'a>, share: f32) {
+    let (pos, neg) = (problem.total.pos as usize, problem.total.neg as usize);
+    let mut random = random(problem.learner.seed);
+    let mut orders = [Vec::from_iter(0..pos), Vec::from_iter(pos..pos + neg)];
+    orders.iter_mut().for_each(|order| order.shuffle(&mut random));
+    let scale = |sizes: (usize, usize)| {
+        [sizes.0, sizes.1].map(|size| (size as f32 * problem.learner.effort.max(1.0)) as usize)
+    };
+    let (small, large) = (scale(SMALL), scale(LARGE));
+    let mut sizes = if 2 * (pos + neg) <= 3 * (small[0] + small[1]) { [pos, neg] } else { small };
+    let mut corrections = vec![];
+    let mut rules = vec![];
+    for attempt in 1..=MAX_SAMPLES {
+        let drawn = orders.iter().zip(sizes).flat_map(|(order, size)| order.iter().take(size));
+        let mut sample: Vec<usize> =
+            drawn.chain(&corrections).copied().chain(pos + neg..problem.cases.len()).collect();
+        sample.sort_unstable();
+        sample.dedup();
+        let last = sample.len() == problem.cases.len() || sizes == large;
+        let space = space(problem, world, &sample);
+        let exact;
+        (rules, exact) = rounds::search(problem, world, &space, &rules, share, last);
+        let mut wrong = vec![];
+        if exact || last || problem.learner.deadline.check().is_err() {
+            let size = rules.iter().map(|rule| rule.size).sum();
+            let theory = Theory {
+                clauses: rules.iter().map(|rule| clause(world, &space, rule)).collect(),
+                tabled: vec![],
+            };
+            if size >= problem.size_bound() && exact {
+                return;
+            }
+            let Some(candidate) = problem.judge(world, theory, size, false) else { return };
+            wrong = problem.errors(&candidate);
+            problem.offer(candidate);
+            wrong.retain(|position| sample.binary_search(position).is_err());
+            if wrong.is_empty() || !exact || problem.learner.deadline.check().is_err() {
+                return;
+            }
+        }
+        wrong.shuffle(&mut random);
+        // Many errors, or errors that go on appearing, mean noise or many rare rules.
+        if !exact || attempt >= knob("ATTEMPTS", 4.0) as usize {
+            sizes = large;
+        }
+        corrections.extend(wrong.into_iter().take(CORRECTIONS));
+    }
+}
+
+/// The space of blocks over these cases, which are in order.
+fn space<'a>(problem: &Problem, world: &mut World<'a>, sample: &[usize]) -> Space<'a> {
+    let language = world.language;
+    let mut counts = Counts::default();
+    sample.iter().for_each(|&position| *problem.total.class_of(position, &mut counts) += 1);
+    let layout = Layout::new(counts);
+    let mut rows = Rows::new(language.head_slots.len() + 1);
+    for (bit, case) in layout.bits().zip(sample.iter().map(|&position| &problem.cases[position])) {
+        rows.push(bit, [world.terms.int(case.context as i64)].into_iter().chain(case.values.iter().copied()));
+    }
+    let mut space = Space::new(language, Variable::roots(&language.head_slots), rows, layout);
+    space.constant = language
+        .head_slots
+        .iter()
+        .zip(1..)
+        .filter(|(slot, _)| slot.constant)
+        .map(|(_, column)| column)
+        .collect();
+    space.pruning = problem.learner.parts.pruning;
+    space
+}
+
+fn clause(world: &mut World, space: &Space, rule: &Rule) -> crate::term::Clause {
+    let mut draft = Draft::new(space.language, space.roots.len());
+    // Prolog retries every earlier block when one fails, so the likeliest to fail goes first.
+    let mut parts: Vec<_> = rule.parts.iter().collect();
+    parts.sort_by_key(|part| (part.block.is_negated(), part.against));
+    parts.into_iter().for_each(|part| draft.add_block(world.terms, &part.block));
+    draft.tidy(world.terms)
+}

@@ -1,0 +1,177 @@
+//! The learner's settings, and the run over a task's targets.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::problem::{Problem, Report};
+use super::space::open_mode;
+use super::{LearnError, Outcome, Progress, Stop, Theory};
+use crate::Deadline;
+use crate::collections::IndexMap;
+use crate::task::{Bias, Mode, Task};
+use crate::term::{Substitution, Terms};
+
+const MAX_ARITY: usize = 100;
+/// How long running the best theory on the examples may take once the deadline has passed.
+const GRACE: Duration = Duration::from_secs(2);
+
+pub(super) type Random = Xoshiro256PlusPlus;
+
+pub(super) fn random(seed: u64) -> Random {
+    Random::seed_from_u64(seed)
+}
+
+/// Learns a short theory that fits a task's examples. The defaults suit clean and noisy data alike.
+///
+/// The same task and seed give the same theory, whatever the machine or the number of threads.
+#[derive(Clone)]
+pub struct Learner {
+    /// Whether to accept only a theory that makes no error on the examples.
+    pub exact: bool,
+    /// How many wrongly proved negatives a missed positive is worth. By default, each class as a whole
+    /// weighs the same.
+    pub positive_weight: Option<f32>,
+    /// Scales every budget of the search. The default is 1.
+    pub effort: f32,
+    /// The seed of all random choices.
+    pub seed: u64,
+    /// The most steps in one proof. The default is a million.
+    pub proof_steps: u64,
+    /// An outer cap on time. When it passes, the best theory so far is returned.
+    pub deadline: Deadline,
+    /// The parts of the search to use.
+    pub parts: Parts,
+    /// Called now and then during a run.
+    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+/// Parts of the search, which can be turned off to measure or check them. All are on by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parts {
+    /// The Reddy–Tadepalli loop, which reduces the products of examples.
+    pub products: bool,
+    /// Searching again for each clause, given the others.
+    pub revision: bool,
+    /// Choosing the theory from all the clauses met, by local search.
+    pub selection: bool,
+    /// Not extending a condition whose last literal changes nothing.
+    pub pruning: bool,
+}
+
+impl Default for Learner {
+    fn default() -> Self {
+        Self {
+            exact: false,
+            positive_weight: None,
+            effort: 1.0,
+            seed: 0,
+            proof_steps: 1_000_000,
+            deadline: Deadline::default(),
+            parts: Parts { products: true, revision: true, selection: true, pruning: true },
+            on_progress: None,
+        }
+    }
+}
+
+impl Learner {
+    /// Learns each target in turn. A later one may call the earlier ones, if the bias lets it.
+    pub fn learn(&self, terms: &mut Terms, task: &Task) -> Result<Outcome, LearnError> {
+        let targets = targets(terms, task)?;
+        let (mut theory, mut report) = (Theory::default(), Report::default());
+        let mut unproved = vec![false; task.examples.len()];
+        let mut background = task.background.clone();
+        for (head, positions) in &targets {
+            let examples: Vec<_> = positions.iter().map(|&position| &task.examples[position]).collect();
+            let found = Problem::solve(terms, self, &background, &task.bias, head, &examples, &mut report);
+            positions
+                .iter()
+                .zip(found.unproved)
+                .for_each(|(&position, known)| unproved[position] = known && targets.len() == 1);
+            background = found.theory.program(terms, &background);
+            theory.clauses.extend(found.theory.clauses);
+            theory.tabled.extend(found.theory.tabled);
+        }
+        let Report { stop, limits, faults, mut notes, steps } = report;
+        let mut stop = stop.unwrap_or(Stop::Exhausted);
+        let mut evaluate = |deadline| {
+            theory.evaluate_knowing(
+                terms,
+                &task.background,
+                &task.examples,
+                &unproved,
+                self.proof_steps,
+                deadline,
+            )
+        };
+        let grace;
+        let evaluation = match self.deadline.check().and_then(|()| evaluate(&self.deadline)) {
+            Ok(evaluation) => evaluation,
+            Err(interrupt) => {
+                (stop, grace) = (Stop::Interrupted(interrupt), Deadline::after(GRACE));
+                evaluate(&grace)
+                    .inspect_err(|_| notes.push("there was no time to score the program".into()))
+                    .unwrap_or_default()
+            }
+        };
+        Ok(Outcome { theory, evaluation, stop, limits, faults, notes, steps })
+    }
+
+    /// A number of steps, scaled by the effort.
+    pub(super) fn budget(&self, steps: f32) -> u64 {
+        (steps * self.effort) as u64
+    }
+
+    /// The deadline for checking a theory that is already found.
+    pub(super) fn deadline_with_grace(&self) -> Deadline {
+        self.deadline.check().map_or_else(|_| Deadline::after(GRACE), |()| self.deadline.clone())
+    }
+}
+
+/// Each form of head, with the positions of its examples: positives first.
+fn targets(terms: &mut Terms, task: &Task) -> Result<Vec<(Mode, Vec<usize>)>, LearnError> {
+    let Bias { heads, either, .. } = &task.bias;
+    let mut modes: Vec<Mode> = heads.iter().chain(either).cloned().collect();
+    let plain: Vec<_> = modes
+        .iter()
+        .map(|mode| terms.functor(mode.template).filter(|&f| mode.template == terms.most_general(f)))
+        .collect();
+    let mut groups: IndexMap<usize, Vec<usize>> = IndexMap::default();
+    let mut undeclared: IndexMap<_, usize> = IndexMap::default();
+    for (position, example) in task.examples.iter().enumerate() {
+        let Some(functor) = terms.functor(example.atom) else { continue };
+        let fits = |at: &usize| {
+            plain[*at].map_or_else(
+                || Substitution::matching(terms, modes[*at].template, example.atom).is_some(),
+                |own| own == functor,
+            )
+        };
+        let mode = (0..plain.len()).find(fits).unwrap_or_else(|| {
+            *undeclared.entry(functor).or_insert_with(|| {
+                modes.push(open_mode(terms, functor));
+                modes.len() - 1
+            })
+        });
+        groups.entry(mode).or_default().push(position);
+    }
+    if let Some((&functor, _)) =
+        undeclared.first().filter(|_| !heads.is_empty() && undeclared.len() == groups.len())
+    {
+        return Err(LearnError::Undeclared(terms.indicator(functor)));
+    }
+    groups.retain(|_, positions| positions.iter().any(|&position| task.examples[position].positive));
+    let mut targets = vec![];
+    for (mode, mut positions) in groups {
+        let functor = terms.functor(modes[mode].template);
+        if let Some(functor) = functor
+            .filter(|&f| f.arity > MAX_ARITY || crate::prove::is_protected(terms.name(f.name), f.arity))
+        {
+            return Err(LearnError::BadTarget(terms.indicator(functor)));
+        }
+        positions.sort_by_key(|&position| !task.examples[position].positive);
+        targets.push((modes[mode].clone(), positions));
+    }
+    if targets.is_empty() { Err(LearnError::NoPositives) } else { Ok(targets) }
+}

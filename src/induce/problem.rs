@@ -1,0 +1,238 @@
+//! Learning one target: its cases, the searches to try, and the best theory so far.
+
+use super::cover::Counts;
+use super::evaluate::Judge;
+use super::price::{Linkage, Price};
+use super::space::{Args, Calls, Contexts, Language, World};
+use super::{Faults, Learner, Limit, Stop, Theory, flat, invention, presume, recursion};
+use crate::prove::{Halt, Program};
+use crate::task::{Bias, Example, Mode};
+use crate::term::{Clause, Substitution, Term, Terms};
+
+/// An example, or a presumed negative.
+#[derive(Clone, Debug)]
+pub(super) struct Case {
+    pub atom: Term,
+    /// The position of the example whose own facts hold.
+    pub context: usize,
+    /// The values of the head's slots.
+    pub values: Args,
+}
+
+/// What the searches have to tell, over all the targets.
+#[derive(Default)]
+pub(super) struct Report {
+    pub stop: Option<Stop>,
+    pub limits: Vec<Limit>,
+    pub faults: Faults,
+    pub notes: Vec<String>,
+    pub steps: u64,
+}
+
+impl Report {
+    pub fn stopped(&mut self, stop: Stop) {
+        self.stop = Some(self.stop.map_or(stop, |earlier| earlier.and(stop)));
+    }
+
+    fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
+
+/// A theory that has been run on all the cases.
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub theory: Theory,
+    /// Its description length.
+    pub size: f32,
+    pub covered: Counts,
+    pub proved: Vec<bool>,
+    /// Whether each case was shown to have no proof, with no fault.
+    pub unproved: Vec<bool>,
+}
+
+pub(super) struct Problem<'a> {
+    pub learner: &'a Learner,
+    pub bias: &'a Bias,
+    pub head: &'a Mode,
+    pub background: &'a Program,
+    pub examples: &'a [&'a Example],
+    /// The positives, then the negatives, then the presumed negatives.
+    pub cases: Vec<Case>,
+    pub total: Counts,
+    pub price: Price,
+    pub linkage: Linkage,
+    pub best: Candidate,
+    /// An invented predicate that the searches may call, and which then belongs to their theory.
+    pub helper: Vec<Clause>,
+    pub report: &'a mut Report,
+}
+
+impl<'a> Problem<'a> {
+    /// `examples` has the positives first.
+    pub fn solve(
+        terms: &mut Terms,
+        learner: &'a Learner,
+        background: &'a Program,
+        bias: &'a Bias,
+        head: &'a Mode,
+        examples: &'a [&'a Example],
+        report: &'a mut Report,
+    ) -> Candidate {
+        let plain =
+            terms.functor(head.template).is_some_and(|functor| head.template == terms.most_general(functor));
+        let values = |atom| match plain {
+            true => Args::from_slice(terms.args(atom)),
+            false => Substitution::matching(terms, head.template, atom)
+                .iter()
+                .flat_map(Substitution::iter)
+                .map(|(_, value)| value)
+                .collect(),
+        };
+        let case = |(context, example): (usize, &&Example)| Case {
+            atom: example.atom,
+            context,
+            values: values(example.atom),
+        };
+        let mut cases: Vec<Case> = examples.iter().enumerate().map(case).collect();
+        let pos = examples.iter().filter(|example| example.positive).count() as u32;
+        let mut total = Counts { pos, neg: examples.len() as u32 - pos, presumed: 0 };
+
+        let contexts = Contexts::new(background, examples);
+        let language = Language::new(terms, &contexts, bias, head, &cases, &learner.deadline);
+        language.warnings.iter().for_each(|warning| report.note(warning.clone()));
+        let presumed = presume::negatives(terms, &language, &cases, total, learner.seed);
+        total.presumed = presumed.len() as u32;
+        cases.extend(presumed);
+        let name = terms.functor(head.template).map(|functor| terms.indicator(functor)).unwrap_or_default();
+        if total.neg == 0 {
+            report.note(match total.presumed {
+                0 => format!("{name} has no negative examples, and the background has nothing like its positives to tell them from; add some"),
+                _ => format!("{name} has no negative examples, so the world is taken as closed: atoms that are not given are presumed false"),
+            });
+        }
+        let (proved, unproved) = (vec![false; cases.len()], vec![false; cases.len()]);
+        let best =
+            Candidate { theory: Theory::default(), size: 0.0, covered: Counts::default(), proved, unproved };
+        let (price, linkage) =
+            (Price::tolerant(total, learner.positive_weight), Linkage::new(&language, bias, &cases, total));
+        let mut problem = Self {
+            learner,
+            bias,
+            head,
+            background,
+            examples,
+            cases,
+            total,
+            price,
+            linkage,
+            best,
+            helper: vec![],
+            report,
+        };
+        if total.against() > 0 {
+            problem.search(terms, &contexts, &language, 1.0);
+            if bias.invention {
+                invention::search(&mut problem, terms, &language);
+            }
+        }
+        problem.best
+    }
+
+    /// Looks for a better theory in one language, with this share of the usual effort.
+    pub fn search(&mut self, terms: &mut Terms, contexts: &Contexts, language: &Language, share: f32) {
+        let calls = Calls::new(contexts, self.learner.proof_steps, &self.learner.deadline);
+        let mut world = World { terms, calls, language, work: 0 };
+        let target = world.terms.functor(self.head.template);
+        let declared =
+            self.bias.body.iter().chain(&self.bias.either).map(|mode| world.terms.functor(mode.template));
+        let determined = self.bias.determinations.iter().filter(|pair| Some(pair.0) == target);
+        let calls_itself = declared.clone().any(|callee| callee == target)
+            && (determined.clone().count() == 0 || determined.clone().any(|pair| pair.0 == pair.1));
+        match self.bias.recursion.or((declared.count() > 0).then_some(calls_itself)) {
+            Some(false) => flat::search(self, &mut world, share),
+            // A recursive theory, if there is one, is found sooner than the many clauses that imitate it.
+            Some(true) => {
+                recursion::search(self, &mut world, share);
+                flat::search(self, &mut world, share);
+            }
+            None => {
+                recursion::search(self, &mut world, share / 50.0);
+                flat::search(self, &mut world, share);
+            }
+        }
+        self.report.steps += world.work;
+        self.report.faults.add(world.calls.faults);
+    }
+
+    pub fn is_exact(&self, candidate: &Candidate) -> bool {
+        self.price.mistakes(candidate.covered) == 0
+    }
+
+    /// The size that a theory must be under to be of any use, not counting its helper.
+    pub fn size_bound(&self) -> f32 {
+        let helper = self.helper.iter().map(Clause::size).sum::<usize>() as f32;
+        if self.is_exact(&self.best) {
+            self.best.size + self.price.errors(self.best.covered) - helper
+        } else {
+            f32::MAX
+        }
+    }
+
+    /// Runs a theory on all the cases. A `recursive` one must terminate in plain Prolog, or there is none.
+    pub fn judge(
+        &mut self,
+        world: &mut World,
+        mut theory: Theory,
+        mut size: f32,
+        recursive: bool,
+    ) -> Option<Candidate> {
+        let helper = self.helper.first().and_then(|clause| world.terms.functor(clause.head));
+        let mut goals = theory
+            .clauses
+            .iter()
+            .flat_map(|clause| &clause.body)
+            .flat_map(|&goal| crate::prove::goals(world.terms, goal));
+        if helper.is_some() && goals.any(|goal| world.terms.functor(goal) == helper) {
+            size += self.helper.iter().map(Clause::size).sum::<usize>() as f32;
+            theory.clauses.extend(self.helper.iter().cloned());
+        }
+        let mut program = theory.program(world.terms, self.background);
+        program.declare(world.terms.functor(self.head.template)?);
+        let deadline = self.learner.deadline_with_grace();
+        let mut judge = Judge::new(&program, self.learner.proof_steps, &deadline, recursive);
+        let mut candidate =
+            Candidate { theory, size, covered: Counts::default(), proved: vec![], unproved: vec![] };
+        let mut faults = Faults::default();
+        for (position, case) in self.cases.iter().enumerate() {
+            let held = judge.holds(world.terms, case.atom, self.examples[case.context]);
+            if let Err(halt) = &held {
+                faults.record(world.terms, halt, case.atom);
+                if matches!(halt, Halt::Interrupted(_)) || recursive && faults.cut_off > 0 {
+                    break;
+                }
+            }
+            candidate.proved.push(held == Ok(true));
+            candidate.unproved.push(held == Ok(false));
+            *self.total.class_of(position, &mut candidate.covered) += u32::from(held == Ok(true));
+        }
+        world.work += 8 * judge.work;
+        self.report.faults.add(faults);
+        (candidate.proved.len() == self.cases.len()).then_some(candidate)
+    }
+
+    /// Keeps the candidate if it is the best so far.
+    pub fn offer(&mut self, candidate: Candidate) {
+        let price = if self.learner.exact { self.price.strict() } else { self.price };
+        if price.prefers((candidate.size, candidate.covered), (self.best.size, self.best.covered)) {
+            self.best = candidate;
+        }
+    }
+
+    /// The positions of the examples that a candidate gets wrong.
+    pub fn errors(&self, candidate: &Candidate) -> Vec<usize> {
+        (0..self.examples.len()).filter(|&at| candidate.proved[at] != self.examples[at].positive).collect()
+    }
+}

@@ -1,0 +1,209 @@
+//! Literals and blocks.
+//!
+//! Variables are numbered by their column in a table of bindings. Column 0 holds the example's context,
+//! the head's variables come next, and each literal adds its new variables in order.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Language;
+use super::language::{Sides, Type};
+use crate::collections::hash_of;
+use crate::term::Term;
+
+/// Variables and constants.
+pub(crate) type Args = SmallVec<[Term; 4]>;
+
+/// Stands for `_` in a negated literal.
+pub(crate) const ANONYMOUS: usize = 1 << 20;
+
+/// `factor * x + y`, or `x` alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Sum {
+    pub x: u8,
+    pub y: Option<u8>,
+    pub factor: i16,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Literal {
+    /// A call to the background, in one of the language's forms.
+    Call {
+        form: u32,
+        args: Args,
+        negated: bool,
+    },
+    /// `sum >= cut` or `sum =< cut`.
+    Bound {
+        sum: Sum,
+        at_least: bool,
+        cut: f64,
+        whole: bool,
+    },
+    Less {
+        left: u8,
+        right: u8,
+    },
+    /// A head variable is this constant.
+    Equal {
+        variable: u8,
+        value: Term,
+    },
+    /// Negates all the literals before it.
+    Not,
+}
+
+impl Literal {
+    /// The columns that the literal reads or fills.
+    pub fn columns(&self) -> SmallVec<[usize; 6]> {
+        match *self {
+            Self::Call { ref args, .. } => {
+                args.iter().filter_map(|arg| arg.as_var()).filter(|&c| c != ANONYMOUS).collect()
+            }
+            Self::Bound { sum, .. } => [sum.x].into_iter().chain(sum.y).map(usize::from).collect(),
+            Self::Less { left, right } => [left, right].into_iter().map(usize::from).collect(),
+            Self::Equal { variable, .. } => [variable.into()].into_iter().collect(),
+            Self::Not => SmallVec::new(),
+        }
+    }
+
+    /// How many literals it adds to the printed body.
+    fn length(&self) -> u8 {
+        u8::from(!matches!(self, Self::Equal { .. } | Self::Not))
+    }
+
+    /// Its description length. A constant is one more choice to pay for.
+    fn size(&self) -> f32 {
+        let constant = super::super::knob("CONST", 0.25);
+        match self {
+            Self::Call { args, negated, .. } => {
+                1.0 + constant
+                    * (args.iter().filter(|arg| arg.is_ground()).count() + usize::from(*negated)) as f32
+            }
+            Self::Bound { sum, .. } => {
+                1.0 + super::super::knob("CUT", 0.5)
+                    + f32::from(u8::from(sum.y.is_some()) + u8::from(sum.factor != 1))
+            }
+            Self::Less { .. } => 1.0,
+            Self::Equal { .. } => 1.0,
+            Self::Not => constant,
+        }
+    }
+
+    pub fn has_constant(&self) -> bool {
+        match self {
+            Self::Call { args, .. } => args.iter().any(|arg| arg.is_ground()),
+            other => matches!(other, Self::Bound { .. } | Self::Equal { .. }),
+        }
+    }
+}
+
+/// What the language knows of a column.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Variable {
+    pub type_id: Type,
+    /// The links between it and the head.
+    pub depth: u8,
+    pub sides: Sides,
+}
+
+impl Variable {
+    /// The context, and then a variable for each slot.
+    pub fn roots(slots: &[super::Slot]) -> Vec<Self> {
+        let context = Self { type_id: 0, depth: 0, sides: Sides::default() };
+        [context]
+            .into_iter()
+            .chain(slots.iter().map(|slot| Self { type_id: slot.type_id, depth: 0, sides: slot.sides }))
+            .collect()
+    }
+}
+
+/// Literals that are connected by variables outside the head. It shares its prefix with its parent.
+#[derive(Debug)]
+pub(crate) struct Block {
+    parent: Option<Arc<Block>>,
+    literal: Option<Literal>,
+    pub length: u8,
+    /// The number of columns, the context and the head included.
+    pub width: u8,
+    /// The description length.
+    pub size: f32,
+    /// The columns below 64 that it uses.
+    pub mentions: u64,
+}
+
+impl Block {
+    pub fn empty(width: usize) -> Arc<Self> {
+        Arc::new(Self { parent: None, literal: None, length: 0, width: width as u8, size: 0.0, mentions: 0 })
+    }
+
+    /// This block and one more literal, which costs `surcharge` over its size.
+    pub fn with(self: &Arc<Self>, literal: Literal, surcharge: f32) -> Arc<Self> {
+        let columns = literal.columns();
+        Arc::new(Self {
+            parent: Some(Arc::clone(self)),
+            length: self.length + literal.length(),
+            width: columns.iter().map(|&column| column as u8 + 1).fold(self.width, u8::max),
+            size: self.size + literal.size() + surcharge,
+            mentions: columns
+                .iter()
+                .filter(|&&column| column < 64)
+                .fold(self.mentions, |mask, column| mask | 1 << column),
+            literal: Some(literal),
+        })
+    }
+
+    pub fn literals(&self) -> SmallVec<[&Literal; 8]> {
+        let blocks = std::iter::successors(Some(self), |block| block.parent.as_deref());
+        let mut literals: SmallVec<_> = blocks.filter_map(|block| block.literal.as_ref()).collect();
+        literals.reverse();
+        literals
+    }
+
+    pub fn last(&self) -> Option<&Literal> {
+        self.literal.as_ref()
+    }
+
+    pub fn is_negated(&self) -> bool {
+        self.literal == Some(Literal::Not)
+    }
+}
+
+/// A hash that ignores the order of the literals and the names of the variables from column `fixed` on.
+pub(crate) fn fingerprint(language: &Language, literals: &[&Literal], fixed: usize) -> u64 {
+    let mix = |a: u64, b: u64| (a ^ b.rotate_left(23)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    let label = |literal: &Literal| match *literal {
+        Literal::Call { form, ref args, negated } => {
+            let shape =
+                |&arg: &Term| if arg.is_ground() || arg == Term::var(ANONYMOUS) { arg } else { Term::var(0) };
+            let template = language.forms.get(form as usize).map_or(language.head, |form| form.template);
+            args.iter().fold(mix(template.raw().into(), negated.into()), |hash, arg| {
+                mix(hash, shape(arg).raw().into())
+            })
+        }
+        Literal::Bound { sum, at_least, cut, .. } => hash_of((sum.factor, at_least, cut.to_bits())),
+        Literal::Less { .. } => 1,
+        Literal::Equal { value, .. } => hash_of(value),
+        Literal::Not => 2,
+    };
+    let labelled: SmallVec<[_; 8]> =
+        literals.iter().map(|literal| (label(literal), literal.columns())).collect();
+    let width = labelled.iter().flat_map(|(_, columns)| columns).max().map_or(0, |last| last + 1);
+    let mut colours: SmallVec<[u64; 16]> = (0..width).map(|column| column.min(fixed) as u64 + 1).collect();
+    let mut total = 0;
+    // Colour refinement. Three rounds tell apart the blocks that a search meets.
+    for _ in 0..3 {
+        let mut next = colours.clone();
+        total = 0u64;
+        for (label, columns) in &labelled {
+            let hash = columns.iter().fold(*label, |hash, &column| mix(hash, colours[column]));
+            total = total.wrapping_add(mix(hash, 0));
+            for (place, &column) in columns.iter().enumerate().filter(|&(_, &column)| column >= fixed) {
+                next[column] = next[column].wrapping_add(mix(hash, place as u64 + 1));
+            }
+        }
+        colours = next;
+    }
+    total
+}

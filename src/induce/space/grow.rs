@@ -1,0 +1,384 @@
+//! Best-first growth of the catalogue of blocks.
+
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::expand::{Expansion, Node, expand};
+use super::{Args, Block, Joiner, Literal, Space, World, fingerprint};
+use crate::Deadline;
+use crate::collections::{HashMap, HashSet, hash_of};
+use crate::induce::cover::{self, Cover};
+use crate::induce::price::{Gain, log2};
+use crate::induce::{Limit, knob};
+use crate::task::Flow;
+use crate::term::Term;
+
+/// The blocks expanded between looks at the queues. It is fixed so that threads change no result.
+const BATCH: usize = 4;
+/// A batch with fewer rows than this is not worth waking threads for.
+const PARALLEL_ROWS: f32 = 40_000.0;
+const MAX_BRANCHES: usize = 160;
+/// Roughly the most bytes that the search keeps, at the default effort.
+const MAX_BYTES: usize = 56 << 20;
+
+/// Blocks with their coverage. Of those that behave alike, only the shortest is kept.
+#[derive(Default)]
+pub(crate) struct Catalog {
+    pub blocks: Vec<Arc<Block>>,
+    pub sizes: Vec<f32>,
+    covers: Vec<u64>,
+    words: usize,
+    /// The columns that the blocks share.
+    pub head: u64,
+    alike: HashMap<u64, u32>,
+}
+
+impl Catalog {
+    #[inline]
+    pub fn cover(&self, block: u32) -> &[u64] {
+        &self.covers[block as usize * self.words..][..self.words]
+    }
+
+    pub fn len(&self) -> u32 {
+        self.blocks.len() as u32
+    }
+
+    /// Finds a block's coverage and inserts it, unless it covers no positive.
+    pub fn add<'a>(&mut self, space: &Space<'a>, world: &mut World<'a>, block: &Arc<Block>) -> Option<u32> {
+        let literals = block.literals();
+        let (last, prefix) = literals[..literals.len() - usize::from(block.is_negated())].split_last()?;
+        let (cover, _) = world.join(|joiner| {
+            let rows = joiner.extend_all(space.rows.clone(), prefix)?;
+            joiner.cover(&rows, last, &space.layout)
+        })?;
+        Some(self.insert(
+            block,
+            &if block.is_negated() { cover::without(&space.layout.all(), &cover) } else { cover },
+        ))
+    }
+
+    fn insert(&mut self, block: &Arc<Block>, cover: &[u64]) -> u32 {
+        let id = *self
+            .alike
+            .entry(hash_of((cover, block.mentions & self.head)))
+            .or_insert(self.blocks.len() as u32);
+        match self.blocks.get_mut(id as usize) {
+            Some(known) if (block.size, block.width) < (known.size, known.width) => {
+                (*known, self.sizes[id as usize]) = (Arc::clone(block), block.size);
+            }
+            Some(_) => {}
+            None => {
+                self.blocks.push(Arc::clone(block));
+                self.sizes.push(block.size);
+                self.covers.extend_from_slice(cover);
+            }
+        }
+        id
+    }
+}
+
+/// A short path from the head, which can start a second branch in any block.
+struct Branch {
+    literals: Vec<Literal>,
+    /// The first column of its last literal.
+    last: usize,
+    variables: Vec<super::Variable>,
+    cover: Cover,
+    fan_out: f32,
+    rooted: bool,
+}
+
+/// Examples among which a better condition is wanted.
+struct Focus {
+    examples: Cover,
+    gain: Gain,
+    positives: f32,
+}
+
+pub(crate) struct Grower<'s, 'a> {
+    space: &'s Space<'a>,
+    pub catalog: Catalog,
+    /// The limits that kept some block out.
+    pub limits: Vec<Limit>,
+    /// Blocks this large are not worth finding.
+    pub size_bound: f32,
+    waiting: Vec<Option<Node>>,
+    /// One queue favours short blocks and the other discriminating ones. They take turns.
+    queues: [BinaryHeap<(i32, std::cmp::Reverse<u32>)>; 2],
+    seen: HashSet<u64>,
+    branches: Vec<Branch>,
+    focuses: Vec<Focus>,
+    max_nodes: usize,
+}
+
+impl<'s, 'a> Grower<'s, 'a> {
+    /// Starts with the blocks of one literal, and those of two if they are needed as branches.
+    pub fn new(space: &'s Space<'a>, world: &mut World<'a>, effort: f32) -> Self {
+        let head = 1u64.checked_shl(space.roots.len() as u32).unwrap_or(0).wrapping_sub(1);
+        let catalog = Catalog { words: space.layout.words, head, ..Catalog::default() };
+        let max_nodes = (MAX_BYTES as f32 * effort.max(1.0)) as usize / (320 + 16 * space.layout.words);
+        let (limits, waiting, queues, seen, branches, focuses) = Default::default();
+        let mut grower = Self {
+            space,
+            catalog,
+            limits,
+            size_bound: f32::MAX,
+            waiting,
+            queues,
+            seen,
+            branches,
+            focuses,
+            max_nodes,
+        };
+        grower.focus_on([space.layout.all()]);
+        let root = Node::new(Block::empty(space.roots.len()), space.layout.all(), 1.0);
+        let mut expanded = grower.expand_all(world, vec![root]);
+        let mut paths: Vec<Node> = grower.waiting.iter().flatten().cloned().collect();
+        if space.has_bridges() {
+            let mut first: Vec<_> =
+                (0..grower.waiting.len()).filter_map(|at| Some((grower.waiting[at].as_ref()?, at))).collect();
+            first.retain(|(node, _)| node.fan_out < 64.0 && node.block.size < 1.1);
+            let first: Vec<_> = first.into_iter().map(|(_, at)| at).take(MAX_BRANCHES / 4).collect();
+            let (known, first) = (
+                grower.waiting.len(),
+                first.into_iter().filter_map(|at| grower.waiting[at].take()).collect(),
+            );
+            expanded.extend(grower.expand_all(world, first));
+            paths.extend(grower.waiting[known..].iter().flatten().cloned());
+            grower.find_branches(paths);
+        }
+        expanded.iter().for_each(|node| grower.open_branches(node));
+        grower
+    }
+
+    fn find_branches(&mut self, mut paths: Vec<Node>) {
+        let space = self.space;
+        paths.sort_by_key(|node| (node.block.length, std::cmp::Reverse(space.layout.count(&node.cover).pos)));
+        // A predicate that names a constant needs no input.
+        let named = space.language.forms.iter().zip(0..).filter(|(form, _)| {
+            let few = form.table.as_ref().is_none_or(|table| table.len() == 1) && !form.local;
+            few && matches!(form.slots[..], [slot] if slot.flow == Flow::Out || slot.flow == Flow::Any && form.table.is_some())
+        });
+        let named = named.map(|(_, form)| {
+            let call = Literal::Call {
+                form,
+                args: Args::from_slice(&[Term::var(space.roots.len())]),
+                negated: false,
+            };
+            Node::new(Block::empty(space.roots.len()).with(call, 0.0), space.layout.all(), 1.0)
+        });
+        let branch = |node: Node| {
+            let literals = node.block.literals();
+            let last = space.variables(&literals[..literals.len() - 1]).len();
+            let variables = space.variables(&literals).split_off(last);
+            let rooted = node.block.mentions & self.catalog.head != 0;
+            let literals = literals.into_iter().cloned().collect();
+            (node.branch.is_none() && !variables.is_empty() && node.fan_out < 64.0).then_some(Branch {
+                literals,
+                last,
+                variables,
+                cover: node.cover,
+                fan_out: node.fan_out,
+                rooted,
+            })
+        };
+        self.branches = named.chain(paths).filter_map(branch).take(MAX_BRANCHES).collect();
+    }
+
+    /// Queues the block with each branch that one more literal could join to it.
+    fn open_branches(&mut self, node: &Node) {
+        let (space, block) = (self.space, &node.block);
+        if node.branch.is_some() || self.branches.is_empty() {
+            return;
+        }
+        let (roots, width, variables) =
+            (space.roots.len(), usize::from(block.width), space.variables(&block.literals()));
+        let own = &variables[if block.last().is_some() { roots } else { 1 }..];
+        let shift = |arg: &mut Term| {
+            *arg = arg
+                .as_var()
+                .filter(|&column| column >= roots)
+                .map_or(*arg, |column| Term::var(column + width - roots))
+        };
+        for index in 0..self.branches.len() {
+            let branch = &self.branches[index];
+            let length = usize::from(block.length) + branch.literals.len();
+            let fits = length < space.max_length
+                && branch.last + branch.variables.len() + width - roots <= space.max_width;
+            // From the head alone, ordinary growth reaches the same blocks.
+            if !fits || block.last().is_none() && branch.rooted || !space.can_bridge(&branch.variables, own) {
+                continue;
+            }
+            let longer = branch.literals.iter().cloned().fold(Arc::clone(block), |block, mut literal| {
+                if let Literal::Call { args, .. } = &mut literal {
+                    args.iter_mut().for_each(shift);
+                }
+                block.with(literal, 0.0)
+            });
+            let opened = Some((width as u8, (branch.last + width - roots) as u8));
+            let (cover, fan_out) = (cover::both(&node.cover, &branch.cover), node.fan_out * branch.fan_out);
+            let id = !fingerprint(space.language, &longer.literals(), roots);
+            if self.seen.insert(id.wrapping_add(if branch.literals.len() == usize::from(block.length) {
+                0
+            } else {
+                hash_of(index)
+            })) {
+                self.enqueue(Node { branch: opened, drops_none: true, ..Node::new(longer, cover, fan_out) });
+            }
+        }
+    }
+
+    /// Directs the search to blocks that would separate the classes within any of these sets.
+    pub fn focus_on(&mut self, contexts: impl IntoIterator<Item = Cover>) -> u64 {
+        let focus = |examples: Cover| {
+            let counts = self.space.layout.count(&examples);
+            (counts.pos > 0).then(|| Focus {
+                examples,
+                gain: Gain::within(counts),
+                positives: counts.pos as f32,
+            })
+        };
+        self.focuses = contexts.into_iter().filter_map(focus).collect();
+        let nodes = self
+            .waiting
+            .iter()
+            .zip(0..)
+            .filter_map(|(node, at)| Some((self.priorities(node.as_ref()?), std::cmp::Reverse(at))));
+        let (short, sharp): (Vec<_>, Vec<_>) =
+            nodes.map(|([short, sharp], at)| ((short, at), (sharp, at))).unzip();
+        let work = short.len() * self.focuses.len() * (2 + self.space.layout.words / 3);
+        self.queues = [short.into(), sharp.into()];
+        work as u64
+    }
+
+    fn priorities(&self, node: &Node) -> [i32; 2] {
+        let (mut gain, mut recall) = (0.0f32, 1e-3f32);
+        for focus in &self.focuses {
+            let counts = self.space.layout.count_both(&node.cover, &focus.examples);
+            // Almost any condition separates one or two positives, by chance.
+            let trust = counts.pos as f32 / (counts.pos as f32 + 2.0);
+            gain = gain.max(focus.gain.of(counts) * trust);
+            recall = recall.max(counts.pos as f32 / focus.positives * trust);
+        }
+        let base = knob("RECALL", 0.5) * log2(recall)
+            - node.block.size
+            - knob("FAN", 0.5) * log2(1.0 + node.fan_out);
+        [knob("W1", 2.0), knob("W2", 12.0)].map(|weight| ((base + weight * gain) * 1024.0) as i32)
+    }
+
+    fn enqueue(&mut self, node: Node) {
+        if self.waiting.len() >= self.max_nodes {
+            return Limit::Memory.add_to(&mut self.limits);
+        }
+        let at = std::cmp::Reverse(self.waiting.len() as u32);
+        for (priority, queue) in self.priorities(&node).into_iter().zip(&mut self.queues) {
+            queue.push((priority, at));
+        }
+        self.waiting.push(Some(node));
+    }
+
+    /// Expands blocks until the world's work reaches `until`. False if there is none left to expand.
+    pub fn grow(&mut self, world: &mut World<'a>, until: u64, deadline: &Deadline) -> bool {
+        while world.work < until && deadline.check().is_ok() {
+            let mut batch = vec![];
+            for turn in 0..BATCH {
+                let mut popped = std::iter::from_fn(|| self.queues[turn % 2].pop());
+                let useful = |node: &Node| node.block.size + 1.0 < self.size_bound;
+                batch.extend(popped.find_map(|(_, at)| self.waiting[at.0 as usize].take().filter(useful)));
+            }
+            if batch.is_empty() {
+                return false;
+            }
+            let known = self.waiting.len();
+            self.expand_all(world, batch).iter().for_each(|node| self.open_branches(node));
+            world.work += 20 * (self.waiting.len() - known) as u64;
+        }
+        true
+    }
+
+    /// Expands the nodes, and returns those that were not redundant.
+    fn expand_all(&mut self, world: &mut World<'a>, batch: Vec<Node>) -> Vec<Node> {
+        let (space, seen) = (self.space, &self.seen);
+        let rows =
+            |node: &Node| node.fan_out * node.cover.iter().map(|word| word.count_ones()).sum::<u32>() as f32;
+        let parallel = batch.iter().map(rows).sum::<f32>() > PARALLEL_ROWS
+            && space.language.forms.iter().all(|form| form.table.is_some());
+        let expansions: Vec<Expansion> = if parallel {
+            let terms = &*world.terms;
+            let run = |node| {
+                let mut joiner = Joiner::shared(space.language, terms);
+                (expand(space, &mut joiner, node, seen), joiner.work)
+            };
+            let (expansions, work): (_, Vec<u64>) = batch.par_iter().map(run).unzip();
+            world.work += work.iter().sum::<u64>();
+            expansions
+        } else {
+            batch.iter().map(|node| world.join(|joiner| expand(space, joiner, node, seen))).collect()
+        };
+        let mut useful = vec![];
+        for (node, expansion) in batch.into_iter().zip(expansions) {
+            self.seen.extend(expansion.barren);
+            expansion.limits.into_iter().for_each(|limit| limit.add_to(&mut self.limits));
+            for (id, child) in expansion.children {
+                if self.seen.insert(id) {
+                    self.admit(&node, child);
+                }
+            }
+            useful.extend((!expansion.redundant).then_some(node));
+        }
+        useful
+    }
+
+    fn admit(&mut self, parent: &Node, mut child: Node) {
+        let (space, block) = (self.space, &child.block);
+        if (self.catalog.len() as usize) < self.max_nodes {
+            self.catalog.insert(block, &child.cover);
+            if space.language.negation && !matches!(block.last(), Some(Literal::Equal { .. })) {
+                self.catalog.insert(
+                    &block.with(Literal::Not, 0.0),
+                    &cover::without(&space.layout.all(), &child.cover),
+                );
+            }
+        }
+        let separated = space.layout.total.against() > 0 && space.layout.count(&child.cover).against() == 0;
+        if usize::from(block.width) == space.roots.len() || separated && !space.language.negation {
+            return;
+        }
+        if usize::from(block.length) >= space.max_length {
+            return Limit::Body.add_to(&mut self.limits);
+        }
+        if repeats_a_call(space, block, parent.block.width.into()) {
+            // Such a twin adds nothing, unless the next literal takes both.
+            let variables = space.variables(&block.literals());
+            let (old, new) =
+                variables[space.roots.len()..].split_at(usize::from(parent.block.width) - space.roots.len());
+            if !space.can_bridge(new, old) {
+                return;
+            }
+            child.branch = Some((parent.block.width, parent.block.width));
+        }
+        self.enqueue(child);
+    }
+}
+
+/// Whether the last literal is an earlier one with new variables, from column `width` on, in place of
+/// variables that nothing else uses.
+fn repeats_a_call(space: &Space, block: &Block, width: usize) -> bool {
+    let literals = block.literals();
+    let Some((Literal::Call { form, args, negated: false }, earlier)) = literals.split_last() else {
+        return false;
+    };
+    let template = |form: &u32| space.language.forms[*form as usize].template;
+    let lone = |arg: Term| {
+        let uses = |column| earlier.iter().filter(|literal| literal.columns().contains(&column)).count();
+        arg.as_var().is_some_and(|column| column >= space.roots.len() && uses(column) == 1)
+    };
+    let mirrors = |(&new, &old): (&Term, &Term)| {
+        new == old || new.as_var().is_some_and(|column| column >= width) && lone(old)
+    };
+    earlier.iter().any(|literal| {
+        matches!(literal, Literal::Call { form: other, args: old, negated: false } if template(other) == template(form) && args.iter().zip(old).all(mirrors))
+    })
+}

@@ -1,0 +1,216 @@
+//! The refinement operator: which calls may extend a block.
+
+use std::ops::Range;
+
+use super::block::ANONYMOUS;
+use super::language::{Form, MAX_WIDTH, Type};
+use super::{Args, Block, Language, Literal, Rows, Variable, compatible};
+use crate::induce::Limit;
+use crate::induce::cover::Layout;
+use crate::task::Flow;
+use crate::term::Term;
+
+/// A look-up that gives more rows than this is better reached from its other end.
+const WIDE_FAN_OUT: usize = 12;
+/// The most ways to fill one form that are tried at a time. Only very wide tables have more.
+const MAX_FILLINGS: usize = 400;
+
+/// A set of blocks to search: the head's variables, their values in each example, and the limits.
+pub(crate) struct Space<'a> {
+    pub language: &'a Language,
+    /// The context and the head's variables.
+    pub roots: Vec<Variable>,
+    pub rows: Rows,
+    pub layout: Layout,
+    /// The head variables that may become constants.
+    pub constant: Vec<usize>,
+    pub max_length: usize,
+    pub max_width: usize,
+    /// Whether to skip a block whose last literal changes nothing.
+    pub pruning: bool,
+    /// Pairs of types that some literal can link, if a variable of the first is supplied from the head.
+    bridges: Vec<(Type, Type)>,
+}
+
+/// The variables that the next literal must join: at least one from each range that is not empty.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Link(pub Range<usize>, pub Range<usize>);
+
+impl Link {
+    pub fn holds(&self, columns: &[usize]) -> bool {
+        [&self.0, &self.1]
+            .iter()
+            .all(|range| range.is_empty() || columns.iter().any(|column| range.contains(column)))
+    }
+}
+
+impl<'a> Space<'a> {
+    pub fn new(language: &'a Language, roots: Vec<Variable>, rows: Rows, layout: Layout) -> Self {
+        const MAX_LENGTH: usize = 12;
+        let mut bridges = vec![];
+        for form in &language.forms {
+            let variables = || form.slots.iter().enumerate().filter(|(_, slot)| slot.flow != Flow::Constant);
+            for (at, old) in variables() {
+                let fan_out =
+                    || form.table.as_ref().map(|table| table.crowding(at + usize::from(form.local)));
+                for (_, fed) in variables().filter(|&(other, _)| other != at) {
+                    let needed = match fed.flow {
+                        Flow::In => old.flow == Flow::In || fan_out() != Some(1),
+                        _ => fed.flow == Flow::Any && fan_out().is_none_or(|rows| rows > WIDE_FAN_OUT),
+                    };
+                    if needed && !bridges.contains(&(fed.type_id, old.type_id)) {
+                        bridges.push((fed.type_id, old.type_id));
+                    }
+                }
+            }
+        }
+        let max_length = language.limits.max_body.unwrap_or(MAX_LENGTH).min(MAX_LENGTH);
+        let max_width = language.limits.max_vars.map_or(MAX_WIDTH, |most| MAX_WIDTH.min(most + 1));
+        Self {
+            language,
+            roots,
+            rows,
+            layout,
+            constant: vec![],
+            max_length,
+            max_width,
+            pruning: true,
+            bridges,
+        }
+    }
+
+    /// The block's variables, by column.
+    pub fn variables(&self, literals: &[&Literal]) -> Vec<Variable> {
+        let mut variables = self.roots.clone();
+        literals.iter().for_each(|literal| self.language.add_variables(literal, &mut variables));
+        variables
+    }
+
+    pub(super) fn has_bridges(&self) -> bool {
+        !self.bridges.is_empty() || self.language.pairs.less || self.language.pairs.factor > 0
+    }
+
+    /// Whether a literal could link a variable of `fed` to one of `old`, and in no more direct way.
+    pub(super) fn can_bridge(&self, fed: &[Variable], old: &[Variable]) -> bool {
+        let numeric = self.language.pairs.less || self.language.pairs.factor > 0;
+        fed.iter().any(|fed| {
+            old.iter().any(|old| {
+                let comparable =
+                    numeric && fed.sides.any() && old.sides.any() && compatible(fed.type_id, old.type_id);
+                comparable
+                    || self
+                        .bridges
+                        .iter()
+                        .any(|&(a, b)| compatible(a, fed.type_id) && compatible(b, old.type_id))
+            })
+        })
+    }
+
+    /// The calls that may come next, with a new variable wherever a constant is to go.
+    pub(super) fn calls(
+        &self,
+        block: &Block,
+        variables: &[Variable],
+        link: &Link,
+        hit: &mut Vec<Limit>,
+    ) -> Vec<Literal> {
+        let literals = block.literals();
+        let mut calls = vec![];
+        for (id, form) in self.language.forms.iter().enumerate() {
+            for args in fillings(form, variables) {
+                let old = |arg: &Term| arg.as_var().filter(|&column| column < variables.len());
+                let used: smallvec::SmallVec<[usize; 6]> = args.iter().filter_map(old).collect();
+                if !link.holds(&used)
+                    || used.is_empty() && !form.local
+                    || !self.within_recall(form, &args, &literals)
+                {
+                    continue;
+                }
+                let constants = form.slots.iter().filter(|slot| slot.flow == Flow::Constant).count();
+                let new = args.len() - used.len() - constants;
+                if self.language.negation && constants == 0 && block.length > 0 {
+                    let args =
+                        args.iter().map(|arg| old(arg).map_or(Term::var(ANONYMOUS), Term::var)).collect();
+                    calls.push(Literal::Call { form: id as u32, args, negated: true });
+                }
+                let depth = depth(form, &args, variables);
+                let limit = if variables.len() + new > self.max_width {
+                    Limit::Variables
+                } else if new > 0
+                    && self.language.limits.max_depth.is_some_and(|most| usize::from(depth) > most)
+                {
+                    Limit::Depth
+                } else {
+                    calls.push(Literal::Call { form: id as u32, args, negated: false });
+                    continue;
+                };
+                limit.add_to(hit);
+            }
+        }
+        calls
+    }
+
+    /// Whether the call is new to the block, and its form has not been used up on these inputs.
+    fn within_recall(&self, form: &Form, args: &[Term], literals: &[&Literal]) -> bool {
+        let mut earlier = literals.iter().filter_map(|literal| match literal {
+            Literal::Call { form: id, args, .. }
+                if self.language.forms[*id as usize].template == form.template =>
+            {
+                Some(args)
+            }
+            _ => None,
+        });
+        let same_inputs = |other: &&Args| {
+            (0..args.len()).all(|at| form.slots[at].flow != Flow::In || other[at] == args[at])
+        };
+        form.recall.is_none_or(|most| earlier.clone().filter(same_inputs).count() < most)
+            && earlier.all(|other| other[..] != *args)
+    }
+}
+
+impl Language {
+    /// Appends the variables that a literal introduces.
+    pub fn add_variables(&self, literal: &Literal, variables: &mut Vec<Variable>) {
+        let Literal::Call { form, args, negated: false } = literal else { return };
+        let form = &self.forms[*form as usize];
+        let depth = depth(form, args, variables);
+        for (arg, slot) in args.iter().zip(&form.slots) {
+            if arg.as_var() == Some(variables.len()) {
+                variables.push(Variable { type_id: slot.type_id, depth, sides: slot.sides });
+            }
+        }
+    }
+}
+
+/// The depth of a call's new variables: one past its deepest input or, with no directions, its nearest link.
+fn depth(form: &Form, args: &[Term], variables: &[Variable]) -> u8 {
+    let known = || {
+        args.iter()
+            .zip(&form.slots)
+            .filter_map(|(arg, slot)| Some((variables.get(arg.as_var()?)?.depth, slot.flow)))
+    };
+    let deepest_input = known().filter(|&(_, flow)| flow == Flow::In).map(|(depth, _)| depth).max();
+    1 + deepest_input.or(known().map(|(depth, _)| depth).min()).unwrap_or(0)
+}
+
+/// Each way to fill a form's slots with old and new variables, those with the fewest old ones first.
+pub(crate) fn fillings(form: &Form, variables: &[Variable]) -> Vec<Args> {
+    let mut partial = vec![(Args::new(), variables.len())];
+    for slot in &form.slots {
+        let fitting = (1..variables.len()).filter(|&column| {
+            slot.flow != Flow::Constant && compatible(slot.type_id, variables[column].type_id)
+        });
+        let mut longer = vec![];
+        for (args, width) in &partial {
+            let with = |column| args.iter().copied().chain([Term::var(column)]).collect::<Args>();
+            longer.extend((slot.flow != Flow::In).then(|| (with(*width), width + 1)));
+            longer.extend(fitting.clone().map(|column| (with(column), *width)));
+        }
+        if longer.len() > MAX_FILLINGS {
+            longer.sort_by_key(|&(_, width)| std::cmp::Reverse(width));
+            longer.truncate(MAX_FILLINGS);
+        }
+        partial = longer;
+    }
+    partial.into_iter().map(|(args, _)| args).collect()
+}

@@ -1,0 +1,195 @@
+//! Turning blocks into a clause that plain Prolog runs.
+
+use super::block::{ANONYMOUS, Sum};
+use super::{Block, Language, Literal};
+use crate::task::Flow;
+use crate::term::{Clause, Number, Substitution, Symbol, Term, Terms};
+
+/// A goal, with what decides its place in the body.
+struct Goal {
+    term: Term,
+    inputs: Vec<usize>,
+    /// For a call to a table, its form and arguments.
+    call: Option<(u32, Vec<Term>)>,
+}
+
+/// A clause being put together.
+pub(crate) struct Draft<'a> {
+    language: &'a Language,
+    /// The term for each column that all the blocks share.
+    shared: Vec<Term>,
+    variables: usize,
+    goals: Vec<Goal>,
+    /// The head variables that are constants, and the variables that turned out to be the same.
+    replaced: Vec<(usize, Term)>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(language: &'a Language, width: usize) -> Self {
+        Self {
+            language,
+            shared: (0..width).map(Term::var).collect(),
+            variables: width,
+            goals: vec![],
+            replaced: vec![],
+        }
+    }
+
+    pub fn add_goal(&mut self, term: Term) {
+        self.goals.push(Goal { term, inputs: vec![], call: None });
+    }
+
+    pub fn add_block(&mut self, terms: &mut Terms, block: &Block) {
+        self.add_literals(terms, &block.literals());
+    }
+
+    /// Adds literals whose columns past the shared ones are their own.
+    pub fn add_literals(&mut self, terms: &mut Terms, literals: &[&Literal]) {
+        let (first, mut columns) = (self.goals.len(), self.shared.clone());
+        let negated = literals.last().is_some_and(|last| **last == Literal::Not);
+        for literal in literals {
+            let term = match **literal {
+                Literal::Call { form, ref args, negated: own } => {
+                    let args: Vec<Term> = args.iter().map(|&arg| self.argument(arg, &mut columns)).collect();
+                    self.add_call(terms, form, args, own, !own && !negated);
+                    continue;
+                }
+                Literal::Bound { sum, at_least, cut, whole } => {
+                    let sides = [
+                        expression(terms, sum, &columns),
+                        terms.number(if whole { Number::Int(cut as i64) } else { Number::Float(cut) }),
+                    ];
+                    terms.compound(if at_least { Symbol::AT_LEAST } else { Symbol::AT_MOST }, &sides)
+                }
+                Literal::Less { left, right } => {
+                    terms.compound(Symbol::LESS, &[left, right].map(|column| columns[usize::from(column)]))
+                }
+                Literal::Equal { variable, value } => {
+                    self.replaced.push((variable.into(), value));
+                    continue;
+                }
+                Literal::Not => {
+                    let inner: Vec<_> = self.goals.drain(first..).map(|goal| goal.term).collect();
+                    let inner = terms.conjunction(&inner);
+                    terms.compound(Symbol::NOT, &[inner])
+                }
+            };
+            let mut inputs = terms.variables(term);
+            inputs.retain(|&variable| **literal != Literal::Not || variable < self.shared.len());
+            self.goals.push(Goal { term, inputs, call: None });
+        }
+    }
+
+    fn argument(&mut self, arg: Term, columns: &mut Vec<Term>) -> Term {
+        let Some(column) = arg.as_var() else { return arg };
+        if column >= columns.len() {
+            self.variables += 1;
+            if column == ANONYMOUS {
+                return Term::var(self.variables);
+            }
+            columns.push(Term::var(self.variables));
+        }
+        columns[column]
+    }
+
+    fn add_call(&mut self, terms: &mut Terms, id: u32, args: Vec<Term>, negated: bool, mergeable: bool) {
+        let form = &self.language.forms[id as usize];
+        let mut term = terms.map_variables(form.template, |_, slot| args[slot]);
+        if negated {
+            term = terms.compound(Symbol::NOT, &[term]);
+        }
+        let inputs = args.iter().zip(&form.slots).filter(|(_, slot)| slot.flow == Flow::In || negated);
+        let bound = |variable: &usize| {
+            !negated
+                || *variable < self.shared.len()
+                || self.goals.iter().any(|goal| terms.variables(goal.term).contains(variable))
+        };
+        let inputs = inputs.filter_map(|(arg, _)| arg.as_var()).filter(bound).collect();
+        self.goals.push(Goal { term, inputs, call: mergeable.then_some((id, args)) });
+    }
+
+    /// Finds a call that repeats an earlier one on a key of their table, and makes their variables one.
+    fn merge_a_call(&self) -> Option<(usize, Vec<(usize, Term)>)> {
+        let calls = || self.goals.iter().enumerate().filter_map(|(at, goal)| Some((at, goal.call.as_ref()?)));
+        let own = |arg: Term| arg.as_var().filter(|&variable| variable >= self.shared.len());
+        calls().find_map(|(at, (id, args))| {
+            let form = &self.language.forms[*id as usize];
+            calls().take_while(|&(earlier, _)| earlier < at).find_map(|(_, (other, old))| {
+                let table = form
+                    .table
+                    .as_ref()
+                    .filter(|_| self.language.forms[*other as usize].template == form.template)?;
+                let same = (0..args.len())
+                    .filter(|&slot| args[slot] == old[slot])
+                    .map(|slot| slot + usize::from(form.local));
+                let differing = args.iter().zip(old).filter(|(new, old)| new != old);
+                let merged = differing
+                    .map(|(&new, &old)| own(new).map(|new| (new, old)).or(own(old).map(|old| (old, new))));
+                let merged = merged.collect::<Option<Vec<_>>>()?;
+                let distinct = merged
+                    .iter()
+                    .enumerate()
+                    .all(|(index, pair)| merged[..index].iter().all(|earlier| earlier.0 != pair.0));
+                (distinct && table.is_key(&Vec::from_iter(form.local.then_some(0).into_iter().chain(same))))
+                    .then_some((at, merged))
+            })
+        })
+    }
+
+    fn substitute(&mut self, terms: &mut Terms, bindings: Vec<(usize, Term)>) -> Substitution {
+        let theta = Substitution::from_iter(bindings);
+        for goal in &mut self.goals {
+            goal.term = theta.apply(terms, goal.term);
+            goal.inputs = goal
+                .inputs
+                .iter()
+                .filter_map(|&variable| theta.apply(terms, Term::var(variable)).as_var())
+                .collect();
+            goal.call.iter_mut().flat_map(|call| &mut call.1).for_each(|arg| *arg = theta.apply(terms, *arg));
+        }
+        theta
+    }
+
+    /// The clause whose head has these columns for its slots, with the goals in the order they were added.
+    pub fn finish(mut self, terms: &mut Terms, head: &[usize]) -> Clause {
+        let head = terms.map_variables(self.language.head, |_, slot| self.shared[head[slot]]);
+        let constants = std::mem::take(&mut self.replaced);
+        let head = self.substitute(terms, constants).apply(terms, head);
+        let clause = Clause { head, body: self.goals.iter().map(|goal| goal.term).collect() }.to_term(terms);
+        let clause = terms.renumber(clause);
+        Clause::from_term(terms, clause)
+    }
+
+    /// The clause of a conjunction of blocks: calls on the same key are merged, and each goal waits for
+    /// its inputs, so that the head's outputs may be unbound.
+    pub fn tidy(mut self, terms: &mut Terms) -> Clause {
+        while let Some((at, merged)) = self.merge_a_call() {
+            self.goals.remove(at);
+            self.substitute(terms, merged);
+        }
+        let slots = self.language.head_slots.iter().zip(1..);
+        let mut bound: Vec<usize> =
+            slots.filter(|(slot, _)| slot.flow != Flow::Out).map(|(_, column)| column).collect();
+        let mut waiting = std::mem::take(&mut self.goals);
+        while !waiting.is_empty() {
+            let ready = waiting.iter().position(|goal| goal.inputs.iter().all(|input| bound.contains(input)));
+            let goal = waiting.remove(ready.unwrap_or(0));
+            bound.extend(terms.variables(goal.term));
+            self.goals.push(goal);
+        }
+        let head = Vec::from_iter(1..self.shared.len());
+        self.finish(terms, &head)
+    }
+}
+
+fn expression(terms: &mut Terms, sum: Sum, columns: &[Term]) -> Term {
+    let x = columns[usize::from(sum.x)];
+    let Some(y) = sum.y.map(|y| columns[usize::from(y)]) else { return x };
+    let factor = terms.int(sum.factor.abs().into());
+    let scaled = if sum.factor.abs() == 1 { x } else { terms.compound(Symbol::TIMES, &[factor, x]) };
+    if sum.factor > 0 {
+        terms.compound(Symbol::PLUS, &[scaled, y])
+    } else {
+        terms.compound(Symbol::MINUS, &[y, scaled])
+    }
+}

@@ -1,0 +1,224 @@
+//! Finding a task's files, and sorting their clauses into background, examples and bias.
+
+use std::path::{Path, PathBuf};
+
+use super::aleph::{Declarations, Declared};
+use super::{Bias, Example, Task, example, popper};
+use crate::Deadline;
+use crate::prove::{Claim, Loader, Program};
+use crate::syntax::{Diagnostic, Diagnostics, Source};
+use crate::term::{Functor, Symbol, Term, Terms};
+
+impl Task {
+    /// Loads a task. Each path is a `.pl` file, a Popper folder, or an Aleph stem or `.b` file.
+    ///
+    /// Alone, a `.f` file holds positive examples and a `.n` file negative ones.
+    pub fn load(
+        terms: &mut Terms,
+        paths: &[impl AsRef<Path>],
+        deadline: &Deadline,
+    ) -> Result<Self, Diagnostics> {
+        let mut assembly = Assembly::new(terms, deadline);
+        for path in paths {
+            files(path.as_ref())?.iter().try_for_each(|file| assembly.add_file(terms, file))?;
+        }
+        assembly
+            .finish(terms, &paths.first().map_or("task".into(), |path| path.as_ref().display().to_string()))
+    }
+
+    /// Reads a task from the text of one `.pl` file.
+    pub fn read(terms: &mut Terms, source: &Source) -> Result<Self, Diagnostics> {
+        let mut assembly = Assembly::new(terms, &Deadline::default());
+        assembly.loader.consult(terms, source, None, &mut assembly.sorter)?;
+        assembly.finish(terms, source.name())
+    }
+}
+
+/// The files that a path stands for. Others in a folder, such as held-out examples, are never read.
+fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let aleph = |stem: &Path| {
+        let files =
+            [".b", ".f", ".n"].map(|extension| PathBuf::from(format!("{}{extension}", stem.display())));
+        files[0].is_file().then(|| files.into_iter().filter(|file| file.is_file()).collect())
+    };
+    if path.is_dir() {
+        if path.join("exs.pl").is_file() || path.join("bk.pl").is_file() {
+            let names = ["bk.pl", "exs.pl", "bias.pl"];
+            return Ok(names.iter().map(|name| path.join(name)).filter(|file| file.is_file()).collect());
+        }
+        let namesake = path.file_name().and_then(|name| aleph(&path.join(name)));
+        let message = "this folder has no bk.pl or exs.pl; name the task's files instead";
+        return namesake.or_else(|| aleph(path)).ok_or_else(|| Diagnostic::about(path.display(), message));
+    }
+    let stem = if path.extension().is_some_and(|extension| extension == "b") {
+        &path.with_extension("")
+    } else {
+        path
+    };
+    Ok(aleph(stem).filter(|_| stem != path || !path.is_file()).unwrap_or(vec![path.into()]))
+}
+
+struct Assembly {
+    loader: Loader,
+    sorter: Sorter,
+    empty: Program,
+    bias_file: Option<(String, Program)>,
+    deadline: Deadline,
+}
+
+impl Assembly {
+    fn new(terms: &mut Terms, deadline: &Deadline) -> Self {
+        let mut loader = Loader::new(terms, deadline.clone());
+        loader.operators.define(500, "fy", terms.symbol("#"));
+        let empty = loader.program.clone();
+        Self { loader, sorter: Sorter::new(terms), empty, bias_file: None, deadline: deadline.clone() }
+    }
+
+    fn add_file(&mut self, terms: &mut Terms, path: &Path) -> Result<(), Diagnostics> {
+        if path.file_name().is_some_and(|name| name == "bias.pl") {
+            let source = Source::read(path)?;
+            // A file of this name may hold Aleph's modes instead.
+            if !source.text().contains("modeh(") {
+                match popper::read_bias(terms, &source, &self.empty, &mut self.sorter.warnings) {
+                    Ok(program) => self.bias_file = Some((source.name().into(), program)),
+                    Err(errors) => errors
+                        .as_slice()
+                        .iter()
+                        .try_for_each(|error| self.loader.errors.push(error.clone()))?,
+                }
+                return Ok(());
+            }
+        }
+        self.sorter.section = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("f") => Some(true),
+            Some("n") => Some(false),
+            _ => None,
+        };
+        self.loader.consult_file(terms, path, &mut self.sorter)
+    }
+
+    fn finish(self, terms: &mut Terms, name: &str) -> Result<Task, Diagnostics> {
+        let Sorter { mut examples, mut bias, warnings: sorted, local, .. } = self.sorter;
+        let targets: Vec<_> =
+            examples.iter().filter_map(|example| terms.functor(example.atom)).take(1).collect();
+        let operators = self.loader.operators.clone();
+        let (mut background, mut warnings) =
+            self.loader.finish(|functor| local.contains(&functor) || targets.contains(&functor))?;
+        warnings.extend(sorted);
+        let failed = |halt| Diagnostic::about(name, format!("cannot work out the examples: {halt}"));
+        examples.extend(example::extract(terms, &mut background, &self.deadline).map_err(failed)?);
+        let mut lower = |name: &str, program: &mut Program| {
+            let notes =
+                popper::lower(terms, program, &mut bias).map_err(|cause| Diagnostic::about(name, cause))?;
+            warnings.extend(notes.into_iter().map(|note| Diagnostic::about(name, note)));
+            Ok::<_, Diagnostic>(())
+        };
+        lower(name, &mut background)?;
+        if let Some((name, mut program)) = self.bias_file {
+            lower(&name, &mut program)?;
+        }
+        local.into_iter().for_each(|functor| _ = background.declare(functor));
+        Ok(Task { background, examples, bias, warnings, operators })
+    }
+}
+
+/// Takes Aleph's examples and declarations as they are read.
+struct Sorter {
+    /// The label of the examples in this file or section, if it is one of examples.
+    section: Option<bool>,
+    examples: Vec<Example>,
+    bias: Bias,
+    declarations: Declarations,
+    warnings: Vec<Diagnostic>,
+    /// The predicates of the facts that examples carry.
+    local: Vec<Functor>,
+    labels: [Symbol; 2],
+    /// The names of the declarations that may be written as facts.
+    declaring: [Symbol; 4],
+}
+
+impl Sorter {
+    fn new(terms: &mut Terms) -> Self {
+        let (section, examples, bias, declarations, warnings, local) = Default::default();
+        let labels = example::labels(terms).map(|(functor, _)| functor.name);
+        let declaring = ["modeh", "modeb", "determination", "lazy_evaluate"].map(|name| terms.symbol(name));
+        Self { section, examples, bias, declarations, warnings, local, labels, declaring }
+    }
+
+    fn check_example(&mut self, terms: &Terms, term: Term) -> Result<(), String> {
+        if term.is_ground()
+            && terms.parts(term).is_some_and(|(name, _)| !matches!(name, Symbol::NECK | Symbol::COMMA))
+        {
+            return Ok(());
+        }
+        Example::check(terms, term)?;
+        for functor in
+            crate::term::Clause::from_term(terms, term).body.iter().filter_map(|&fact| terms.functor(fact))
+        {
+            if !self.local.contains(&functor) {
+                self.local.push(functor);
+            }
+        }
+        Ok(())
+    }
+
+    fn declare(
+        &mut self,
+        terms: &mut Terms,
+        goal: Term,
+        directive: bool,
+        at: (&Source, usize),
+    ) -> Result<bool, String> {
+        match goal.as_atom().map(|name| terms.name(name)) {
+            Some("begin_in_pos") => self.section = Some(true),
+            Some("begin_in_neg") => self.section = Some(false),
+            Some("end_in_pos" | "end_in_neg") => self.section = None,
+            _ => match self.declarations.declare(terms, &mut self.bias, goal, directive)? {
+                Declared::No => return Ok(false),
+                Declared::Yes => {}
+                Declared::Ignored(message) => self.warnings.push(at.0.diagnostic(at.1, message)),
+            },
+        }
+        Ok(true)
+    }
+}
+
+impl Claim for Sorter {
+    #[inline]
+    fn claim(
+        &mut self,
+        terms: &mut Terms,
+        name: Symbol,
+        args: &[Term],
+        at: (&Source, usize),
+    ) -> Result<bool, String> {
+        match (name, args, self.section) {
+            (Symbol::NECK, &[goal], _) => self.declare(terms, goal, true, at),
+            (_, _, Some(positive)) => {
+                let term = terms.compound(name, args);
+                self.check_example(terms, term)?;
+                self.examples.push(Example::new(terms, term, positive));
+                Ok(true)
+            }
+            (Symbol::NECK, &[head, _], _) => {
+                let hook = terms.functor(head).map(|functor| (terms.name(functor.name), functor.arity));
+                let hooked =
+                    matches!(hook, Some(("false" | "aleph_false", 0) | ("prune", 1) | ("refine", 2)));
+                let ignored = hooked && !(self.bias.heads.is_empty() && self.bias.either.is_empty());
+                if ignored {
+                    self.warnings
+                        .push(at.0.diagnostic(at.1, "Aleph's constraints, `prune` and `refine` are ignored"));
+                }
+                Ok(ignored)
+            }
+            (_, &[term], _) if self.labels.contains(&name) && term.is_compound() => {
+                self.check_example(terms, term).map(|()| false)
+            }
+            _ if self.declaring.contains(&name) => {
+                let goal = terms.compound(name, args);
+                self.declare(terms, goal, false, at)
+            }
+            _ => Ok(false),
+        }
+    }
+}

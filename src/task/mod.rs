@@ -1,0 +1,57 @@
+//! Learning tasks: background knowledge, examples and bias, and the formats that hold them.
+//!
+//! ```
+//! use hornwood::syntax::Source;
+//! use hornwood::task::Task;
+//! use hornwood::term::Terms;
+//!
+//! let mut terms = Terms::new();
+//! let text = "father(john, mary).  pos(parent(john, mary)).  neg(parent(mary, john)).";
+//! let task = Task::read(&mut terms, &Source::new("task.pl", text))?;
+//! assert_eq!(task.examples.len(), 2);
+//! # Ok::<(), hornwood::syntax::Diagnostics>(())
+//! ```
+
+mod aleph;
+mod bias;
+mod example;
+mod load;
+mod popper;
+
+pub use bias::{Bias, Limits};
+pub(crate) use bias::{Flow, Mode, Place};
+pub use example::Example;
+
+use crate::prove::Program;
+use crate::syntax::{Diagnostic, Operators, Reader, Source};
+use crate::term::{Term, Terms};
+
+/// What to learn, and from what.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// The facts and rules that learned clauses may call.
+    pub background: Program,
+    /// The examples.
+    pub examples: Vec<Example>,
+    /// Which clauses may be learned. Whatever it leaves open is inferred.
+    pub bias: Bias,
+    /// What was ignored or looked wrong in the files.
+    pub warnings: Vec<Diagnostic>,
+    operators: Operators,
+}
+
+impl Task {
+    /// Reads one term, such as a goal, with the operators that the task declares.
+    pub fn parse(&self, terms: &mut Terms, text: &str) -> Result<Term, Diagnostic> {
+        Reader::new(&Source::new("goal", text), &mut self.operators.clone()).read_only(terms)
+    }
+}
+
+/// Suggests the known name that a misspelt one is nearest to, as the end of a message.
+pub(crate) fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let distances = known.into_iter().map(|known| (strsim::osa_distance(name, known), known));
+    match distances.min() {
+        Some((distance, nearest)) if distance <= 1 + name.len() / 5 => format!("; did you mean `{nearest}`?"),
+        _ => String::new(),
+    }
+}
