@@ -66,6 +66,7 @@ pub struct Args {
 enum Part {
     Products,
     Revision,
+    Reduction,
     Selection,
     Pruning,
 }
@@ -107,6 +108,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         parts: Parts {
             products: with(Part::Products),
             revision: with(Part::Revision),
+            reduction: with(Part::Reduction),
             selection: with(Part::Selection),
             pruning: with(Part::Pruning),
         },

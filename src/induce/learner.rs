@@ -55,6 +55,8 @@ pub struct Parts {
     pub products: bool,
     /// Searching again for each clause, given the others.
     pub revision: bool,
+    /// Dropping single literals from the chosen clauses.
+    pub reduction: bool,
     /// Choosing the theory from all the clauses met, by local search.
     pub selection: bool,
     /// Not extending a condition whose last literal changes nothing.
@@ -70,7 +72,7 @@ impl Default for Learner {
             seed: 0,
             proof_steps: 1_000_000,
             deadline: Deadline::default(),
-            parts: Parts { products: true, revision: true, selection: true, pruning: true },
+            parts: Parts { products: true, revision: true, reduction: true, selection: true, pruning: true },
             on_progress: None,
         }
     }

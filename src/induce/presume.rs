@@ -7,13 +7,14 @@ use rand::seq::IndexedRandom;
 
 use super::cover::Counts;
 use super::learner::{Random, random};
+use super::price::FEW_NEGATIVES;
 use super::problem::Case;
 use super::space::{Language, compatible};
 use crate::collections::HashSet;
 use crate::term::{Term, Terms};
 
-/// With this many real negatives, none is presumed.
-const ENOUGH_NEGATIVES: u32 = 10;
+/// Among all the tuples of individuals, a few dozen random negatives still rule out little.
+const FEW_NEGATIVE_TUPLES: u32 = 50;
 const LONGEST_WALK: usize = 4;
 
 /// Atoms like the positives that are no examples: near misses, and random ones.
@@ -27,7 +28,9 @@ pub(super) fn negatives(
     let slots = &language.head_slots;
     let free: Vec<usize> = (0..slots.len()).filter(|&at| !slots[at].sides.any()).collect();
     let structured = cases[0].values.iter().any(|value| value.is_compound());
-    if total.neg >= ENOUGH_NEGATIVES || total.neg > 0 && structured || free.is_empty() {
+    let enough =
+        if slots.len() > 1 && language.world.is_none() { FEW_NEGATIVE_TUPLES } else { FEW_NEGATIVES };
+    if total.neg >= enough || total.neg > 0 && structured || free.is_empty() {
         return vec![];
     }
     let (mut random, positives) = (random(seed), &cases[..total.pos as usize]);

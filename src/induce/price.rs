@@ -14,6 +14,8 @@ const LITERALS_PER_ERROR: f32 = 3.0;
 /// An exact theory with more literals than this for each positive has only memorised them.
 const LITERALS_PER_POSITIVE: f32 = 1.5;
 
+/// With fewer negatives than this, they rule out very little.
+pub(super) const FEW_NEGATIVES: u32 = 10;
 const LONGEST_CLAUSE: f32 = 32.0;
 
 /// What each kind of error costs.
@@ -37,7 +39,7 @@ impl Price {
         let ratio = ratio.unwrap_or(if neg < FEW_POSITIVES.min(pos) { 1.0 } else { neg / pos });
         // An error on the rare class costs a little over the unit, and one on the common class much less.
         let skew = ratio.max(1.0 / ratio);
-        let rare = unit * skew.powf(super::knob("SKEW", 0.25)) * super::knob("UNIT", 1.0);
+        let rare = unit * skew.powf(super::knob("SKEW", 0.25)) * super::knob("UNIT", 1.5);
         let (miss, false_alarm) = if ratio >= 1.0 { (rare, rare / skew) } else { (rare / skew, rare) };
         let presumed = if total.neg == 0 { 1.0 } else { 0.5 } / BITS_PER_LITERAL;
         Self { miss, false_alarm, presumed, unit, positives: total.pos }
@@ -46,6 +48,12 @@ impl Price {
     /// The price at which any clause is worth one more positive, and none is worth a negative.
     pub fn strict(self) -> Self {
         Self { miss: LONGEST_CLAUSE, false_alarm: LONGEST_CLAUSE * (self.positives + 1) as f32, ..self }
+    }
+
+    /// The price with each false alarm this many times as dear, and presumed ones dearer still.
+    pub fn stricter(self, factor: f32) -> Self {
+        let presumed = if factor > 1.0 { self.miss * factor / 4.0 } else { self.presumed };
+        Self { false_alarm: self.false_alarm * factor, presumed, ..self }
     }
 
     pub fn is_strict(&self) -> bool {
@@ -134,7 +142,10 @@ impl Linkage {
     pub fn new(language: &Language, bias: &Bias, cases: &[Case], total: Counts) -> Self {
         let subjects =
             language.head_slots.iter().zip(1..64).filter(|(slot, _)| !slot.constant && !slot.sides.any());
-        let relational = total.presumed > 0 && cases[0].values.iter().all(|value| !value.is_compound());
+        let relational = total.presumed > 0
+            && total.neg < FEW_NEGATIVES
+            && language.world.is_none()
+            && cases[0].values.iter().all(|value| !value.is_compound());
         let (missing, unlinked) = match (relational, bias.non_datalog) {
             (true, false) => (6.0, 6.0),
             (false, false) => (1.0, 0.125),

@@ -151,7 +151,7 @@ impl<'a> Problem<'a> {
         let determined = self.bias.determinations.iter().filter(|pair| Some(pair.0) == target);
         let calls_itself = declared.clone().any(|callee| callee == target)
             && (determined.clone().count() == 0 || determined.clone().any(|pair| pair.0 == pair.1));
-        match self.bias.recursion.or((declared.count() > 0).then_some(calls_itself)) {
+        match self.bias.recursion.or(self.bias.declares_body().then_some(calls_itself)) {
             Some(false) => flat::search(self, &mut world, share),
             // A recursive theory, if there is one, is found sooner than the many clauses that imitate it.
             Some(true) => {
@@ -159,7 +159,8 @@ impl<'a> Problem<'a> {
                 flat::search(self, &mut world, share);
             }
             None => {
-                recursion::search(self, &mut world, share / 50.0);
+                let structured = self.cases[0].values.iter().any(|value| value.is_compound());
+                recursion::search(self, &mut world, share / if structured { 2.0 } else { 50.0 });
                 flat::search(self, &mut world, share);
             }
         }
@@ -223,12 +224,19 @@ impl<'a> Problem<'a> {
         (candidate.proved.len() == self.cases.len()).then_some(candidate)
     }
 
-    /// Keeps the candidate if it is the best so far.
-    pub fn offer(&mut self, candidate: Candidate) {
+    /// Keeps the candidate if it is the best so far, and says whether it is.
+    pub fn offer(&mut self, candidate: Candidate) -> bool {
         let price = if self.learner.exact { self.price.strict() } else { self.price };
-        if price.prefers((candidate.size, candidate.covered), (self.best.size, self.best.covered)) {
+        let better = price.prefers((candidate.size, candidate.covered), (self.best.size, self.best.covered));
+        if better {
             self.best = candidate;
         }
+        better
+    }
+
+    /// Whether a candidate's errors cost less than half of those of the empty theory.
+    pub fn explains_most(&self, candidate: &Candidate) -> bool {
+        2.0 * self.price.errors(candidate.covered) < self.price.errors(Counts::default())
     }
 
     /// The positions of the examples that a candidate gets wrong.

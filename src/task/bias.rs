@@ -85,3 +85,10 @@ pub struct Bias {
     /// Whether a head variable may be missing from the body at no cost.
     pub(crate) non_datalog: bool,
 }
+
+impl Bias {
+    /// Whether it says what bodies may hold. If not, they may hold anything.
+    pub(crate) fn declares_body(&self) -> bool {
+        !self.body.is_empty() || !self.either.is_empty() || self.arithmetic.bounds
+    }
+}

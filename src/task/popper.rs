@@ -125,7 +125,7 @@ pub(super) fn lower(
         };
         lowering.declare(terms, bias, fact).ok_or_else(|| malformed(terms))?;
     }
-    if !bias.body.is_empty() && !lowering.facts.is_empty() {
+    if bias.declares_body() && !lowering.facts.is_empty() {
         bias.recursion.get_or_insert(false);
     }
     let undirected = bias.body.iter().filter(|mode| mode.places.iter().any(|place| place.flow == Flow::Any));

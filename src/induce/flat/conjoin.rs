@@ -75,14 +75,18 @@ pub(super) struct Conjoiner<'c> {
     pub price: Price,
     pub linkage: Linkage,
     pub limits: Limits,
-    pub work: Cell<u64>,
+    pub work: &'c Cell<u64>,
     /// Set when a limit on coverage rejects a rule.
-    pub limited: Cell<bool>,
+    pub limited: &'c Cell<bool>,
 }
 
 impl Conjoiner<'_> {
     pub fn charge(&self, covers: usize) {
         self.work.set(self.work.get() + (covers * (2 + self.space.layout.words / 3)) as u64);
+    }
+
+    pub fn at(&self, price: Price) -> Self {
+        Self { price, ..*self }
     }
 
     fn penalty<'b>(&self, blocks: impl Iterator<Item = &'b Arc<Block>> + Clone) -> f32 {

@@ -11,7 +11,7 @@ use super::select::tidy_pool;
 use super::teacher::teach;
 use crate::induce::cover::{self, Counts, Cover};
 use crate::induce::learner::{Random, random};
-use crate::induce::price::{Linkage, Price};
+use crate::induce::price::{Linkage, Price, log2};
 use crate::induce::problem::Problem;
 use crate::induce::space::{Catalog, Grower, Literal, Space, World, refit};
 use crate::induce::{Learner, Limit, Progress, Stop, knob};
@@ -28,6 +28,12 @@ struct Track {
     covered: Counts,
 }
 
+#[derive(Default)]
+struct Tally {
+    work: Cell<u64>,
+    limited: Cell<bool>,
+}
+
 struct Rounds<'r, 'a> {
     space: &'r Space<'a>,
     learner: &'r Learner,
@@ -36,7 +42,8 @@ struct Rounds<'r, 'a> {
     pool: Vec<Rule>,
     seeds: Vec<usize>,
     random: Random,
-    limited: bool,
+    tally: &'r Tally,
+    round: usize,
 }
 
 /// The best rules for the sample, and whether they fit it exactly. `earlier` are from a smaller sample.
@@ -59,6 +66,7 @@ pub(super) fn search<'a>(
     limits.min_precision =
         limits.min_precision.map(|least| least / (least + (1.0 - least) * f64::from(neg_kept / pos_kept)));
     let (seeds, random) = (Vec::from_iter(0..total.pos as usize), random(learner.seed));
+    let tally = &Tally::default();
     let mut rounds = Rounds {
         space,
         learner,
@@ -67,10 +75,13 @@ pub(super) fn search<'a>(
         pool: vec![],
         seeds,
         random,
-        limited: false,
+        tally,
+        round: 0,
     };
-    let mut grower = Grower::new(space, world, learner.effort);
-    rounds.carry_over(world, &mut grower.catalog, earlier, tolerant);
+    let mut grower = Grower::new(space, world, learner.effort, start + learner.budget(share * 5e6));
+    // The first blocks show how costly this language is to search.
+    let breadth = (world.work - start) as f32;
+    rounds.carry_over(world, &mut grower, earlier, tolerant);
 
     let [mut strict, mut loose] = [tolerant.strict(), tolerant].map(|price| Track {
         price,
@@ -80,6 +91,7 @@ pub(super) fn search<'a>(
     });
     let budget = |steps: f32| learner.budget(steps * share);
     let (mut record, mut improved_at) = (f32::MAX, 0);
+    let mut history = vec![];
     let mut exact;
     let stop = loop {
         let quantum =
@@ -89,18 +101,12 @@ pub(super) fn search<'a>(
         let longest = if learner.exact {
             f32::MAX
         } else {
-            tolerant.longest_exact(2.0 * loose.size + 20.0, Counts::default())
+            tolerant.longest_exact(0.0, Counts::default()).min(2.0 * loose.size + 60.0)
         };
-        rounds.improve(
-            world,
-            &mut grower.catalog,
-            &mut strict,
-            longest.min(3.0 * loose.size + 60.0).max(grower.size_bound.min(0.0)),
-            quantum,
-        );
+        rounds.improve(world, &mut grower, &mut strict, longest, quantum);
         let fits = tolerant.mistakes(strict.covered) == 0;
         if !learner.exact {
-            rounds.improve(world, &mut grower.catalog, &mut loose, f32::MAX, if fits { 0 } else { quantum });
+            rounds.improve(world, &mut grower, &mut loose, f32::MAX, if fits { 0 } else { quantum });
         }
         exact = learner.exact || tolerant.prefers((strict.size, strict.covered), (loose.size, loose.covered));
         if !exact && tolerant.mistakes(loose.covered) == 0 {
@@ -124,19 +130,35 @@ pub(super) fn search<'a>(
                 loose.covered
             );
         }
-        if cost < record * (1.0 - knob("SIG", 0.02))
-            || errors == 0 && grower.size_bound > chosen.size + tolerant.errors(chosen.covered)
-        {
+        if cost < record * (1.0 - knob("SIG", 0.02)) || errors == 0 && grower.size_bound > cost + 0.5 {
             (record, improved_at) = (cost, spent);
         }
         if errors == 0 {
             grower.size_bound = grower.size_bound.min(cost);
         }
-        // A theory that is long for its examples may owe its fit to chance, so it earns a longer search.
-        let doubt = (chosen.size / total.pos.min(total.against()) as f32).min(1.0);
-        let patience = match (errors == 0 || problem.is_exact(&problem.best), last) {
-            (true, _) => (knob("PE", 1.5) * improved_at as f32) as u64 + budget(knob("BE", 3e6) * doubt),
-            (false, true) => (knob("PI", 4.0) * improved_at as f32) as u64 + budget(knob("BI", 1e7)),
+        // A condition that few examples bear out may fit by chance, so it earns a longer search.
+        let doubt = (2.0 - rounds.least_evidence(&grower.catalog, &chosen.theory) / knob("BITS", 12.0))
+            .clamp(0.1, 1.0);
+        // What an undiscovered rule could still save, against what there was to explain.
+        let unexplained =
+            tolerant.errors(chosen.covered).min(if fits { strict.size - loose.size } else { f32::MAX });
+        let promise = ((unexplained - 4.0) / (knob("SHARE", 0.15) * tolerant.errors(Counts::default())))
+            .clamp(0.0, 1.0);
+        // Where more work has stopped finding blocks that behave differently, it will find no better rule.
+        history.push((spent, grower.catalog.len()));
+        let before = history.iter().rfind(|earlier| 2 * earlier.0 <= spent).map_or(0, |earlier| earlier.1);
+        let novelty = ((grower.catalog.len() - before) as f32 / (spent as f32 / knob("NOVEL", 4e4))).min(1.0);
+        let patience = match (errors == 0, last) {
+            // Only a very short theory can beat one that already fits, and that would show at once.
+            _ if problem.is_exact(&problem.best) && problem.size_bound() <= cost => budget(knob("B1", 3e5)),
+            (true, _) => {
+                (knob("PE", 1.5) * improved_at as f32) as u64
+                    + budget((knob("BE", 20.0) * breadth + knob("BE0", 1e6)).min(1e8) * doubt)
+            }
+            (false, true) => {
+                (knob("PI", 2.0) * improved_at as f32) as u64
+                    + budget(knob("B0", 1e6) + knob("BI", 6e7) * promise * novelty)
+            }
             (false, false) => budget(knob("BS", 2e6)),
         };
         match learner.deadline.check() {
@@ -146,6 +168,7 @@ pub(super) fn search<'a>(
             _ if spent >= budget(knob("BT", 3e8)) => break Stop::OutOfSteps,
             _ => {}
         }
+        rounds.round += 1;
         let mut focuses = vec![space.layout.all()];
         for track in if errors == 0 { vec![&strict] } else { vec![&loose, &strict] } {
             focuses.extend(rounds.focuses(&grower.catalog, &track.theory));
@@ -159,7 +182,7 @@ pub(super) fn search<'a>(
         grower
             .limits
             .into_iter()
-            .chain(rounds.limited.then_some(Limit::Coverage))
+            .chain(tally.limited.get().then_some(Limit::Coverage))
             .for_each(|limit| limit.add_to(&mut problem.report.limits));
     }
     let mut theory = chosen.theory;
@@ -178,20 +201,26 @@ impl<'a> Rounds<'_, 'a> {
             price,
             linkage: self.linkage,
             limits: self.limits,
-            work: Cell::new(0),
-            limited: Cell::new(false),
+            work: &self.tally.work,
+            limited: &self.tally.limited,
         }
     }
 
     /// Puts rules from another sample in the pool.
-    fn carry_over(&mut self, world: &mut World<'a>, catalog: &mut Catalog, rules: &[Rule], price: Price) {
+    fn carry_over(
+        &mut self,
+        world: &mut World<'a>,
+        grower: &mut Grower<'_, 'a>,
+        rules: &[Rule],
+        price: Price,
+    ) {
         for rule in rules {
             let parts = rule
                 .parts
                 .iter()
-                .map(|part| Some((catalog.add(self.space, world, &part.block)?, Arc::clone(&part.block))));
+                .map(|part| Some((grower.adopt(world, &part.block)?, Arc::clone(&part.block))));
             if let Some(parts) = parts.collect::<Option<Vec<_>>>() {
-                let conjoiner = self.conjoiner(catalog, price);
+                let conjoiner = self.conjoiner(&grower.catalog, price);
                 self.pool.extend(Some(conjoiner.rule(parts)).filter(|rule| conjoiner.is_allowed(rule)));
             }
         }
@@ -201,12 +230,13 @@ impl<'a> Rounds<'_, 'a> {
     fn improve(
         &mut self,
         world: &mut World<'a>,
-        catalog: &mut Catalog,
+        grower: &mut Grower<'_, 'a>,
         track: &mut Track,
         size_bound: f32,
         merge_work: u64,
     ) {
-        let (parts, conjoiner) = (self.learner.parts, self.conjoiner(catalog, track.price));
+        let (parts, catalog) = (self.learner.parts, &grower.catalog);
+        let conjoiner = self.conjoiner(catalog, track.price);
         let all = Vec::from_iter(0..catalog.len());
         let select = |pool: &mut Vec<Rule>, theory: &[Rule], thorough| {
             tidy_pool(pool);
@@ -215,8 +245,16 @@ impl<'a> Rounds<'_, 'a> {
         if merge_work > 0 {
             if parts.products {
                 self.seeds.shuffle(&mut self.random);
-                let taught =
-                    teach(world.terms, &conjoiner, &self.seeds, size_bound, merge_work / 4, &mut self.pool);
+                // One loose rule can hide several that are better together, so passes take turns at being purer.
+                let factor = [2.0, 1.0, 4.0][self.round % 3];
+                let taught = teach(
+                    world.terms,
+                    &conjoiner.at(track.price.stricter(factor)),
+                    &self.seeds,
+                    size_bound,
+                    merge_work / 4,
+                    &mut self.pool,
+                );
                 if conjoiner.cost(&taught) < conjoiner.cost(&track.theory) {
                     track.theory = taught;
                 }
@@ -227,12 +265,16 @@ impl<'a> Rounds<'_, 'a> {
             }
         }
         track.theory = select(&mut self.pool, &track.theory, true);
-        world.work += conjoiner.work.get();
-        self.limited |= conjoiner.limited.get();
+        world.work += self.tally.work.take();
+        let mut edited = false;
         for at in 0..track.theory.len() {
-            self.refit(world, catalog, track, at);
+            edited |= self.edit(world, grower, track, at);
         }
-        (track.size, track.covered) = self.conjoiner(catalog, track.price).measure(&track.theory);
+        let conjoiner = self.conjoiner(&grower.catalog, track.price);
+        if edited {
+            track.theory = conjoiner.select(&[], &track.theory, false);
+        }
+        (track.size, track.covered) = conjoiner.measure(&track.theory);
     }
 
     /// Searches for each rule again given the others, and then for more rules.
@@ -256,43 +298,68 @@ impl<'a> Rounds<'_, 'a> {
         }
     }
 
-    /// Cuts each bound of a rule again, for the examples on which it alone decides.
-    fn refit(&mut self, world: &mut World<'a>, catalog: &mut Catalog, track: &mut Track, at: usize) {
-        let is_bound = |literal: &Literal| matches!(literal, Literal::Bound { .. });
-        let parts = track.theory[at].parts.iter().enumerate().filter(|(_, part)| !part.block.is_negated());
-        let bounds = parts.flat_map(|(index, part)| {
-            part.block
-                .literals()
-                .into_iter()
-                .enumerate()
-                .filter(|(_, l)| is_bound(l))
-                .map(move |(place, _)| (index, place))
-        });
-        for (index, place) in bounds.collect::<Vec<_>>() {
-            let (rule, price) = (&track.theory[at], track.price);
-            let context =
-                Context::after(self.space, track.theory[..at].iter().chain(&track.theory[at + 1..]));
-            let examples = others_cover(catalog, rule, index, &context);
-            let merit =
-                |counts: Counts| price.miss * counts.pos as f32 - price.false_alarm * counts.neg as f32;
-            let block = world
-                .join(|joiner| refit(self.space, joiner, &rule.parts[index].block, place, &examples, merit));
-            let Some(part) = block.and_then(|block| Some((catalog.add(self.space, world, &block)?, block)))
-            else {
-                continue;
-            };
-            let mut parts: Vec<_> =
-                rule.parts.iter().map(|part| (part.id, Arc::clone(&part.block))).collect();
-            parts[index] = part;
-            let conjoiner = self.conjoiner(catalog, price);
-            let refitted = conjoiner.rule(parts);
-            if conjoiner.value(&refitted, &context) >= conjoiner.value(rule, &context)
-                && conjoiner.is_allowed(&refitted)
-            {
-                self.pool.push(refitted.clone());
-                track.theory[at] = refitted;
+    /// Edits a rule literal by literal: drops those that it does not need, and cuts each bound again for
+    /// the examples on which that alone decides. Returns whether anything changed.
+    fn edit(
+        &mut self,
+        world: &mut World<'a>,
+        grower: &mut Grower<'_, 'a>,
+        track: &mut Track,
+        at: usize,
+    ) -> bool {
+        let (space, price, mut changed) = (self.space, track.price, false);
+        let context = Context::after(space, track.theory[..at].iter().chain(&track.theory[at + 1..]));
+        let rule = &mut track.theory[at];
+        for index in 0..rule.parts.len() {
+            let length = rule.parts[index].block.literals().len();
+            for (place, drop) in (0..length).rev().flat_map(|place| [(place, false), (place, true)]) {
+                let block = &rule.parts[index].block;
+                let edited = match block.literals().get(place) {
+                    None | Some(Literal::Not) => None,
+                    _ if drop => block
+                        .without(place, space.language, space.roots.len())
+                        .filter(|_| self.learner.parts.reduction),
+                    Some(Literal::Bound { .. }) if !block.is_negated() => {
+                        let examples = others_cover(&grower.catalog, rule, index, &context);
+                        let merit = |counts: Counts| {
+                            price.miss * counts.pos as f32 - price.false_alarm * counts.neg as f32
+                        };
+                        world.join(|joiner| refit(space, joiner, block, place, &examples, merit))
+                    }
+                    _ => None,
+                };
+                let Some(part) = edited.and_then(|block| Some((grower.adopt(world, &block)?, block))) else {
+                    continue;
+                };
+                let mut parts: Vec<_> =
+                    rule.parts.iter().map(|part| (part.id, Arc::clone(&part.block))).collect();
+                parts[index] = part;
+                let conjoiner = self.conjoiner(&grower.catalog, price);
+                let edited = conjoiner.rule(parts);
+                if conjoiner.value(&edited, &context) >= conjoiner.value(rule, &context)
+                    && conjoiner.is_allowed(&edited)
+                {
+                    self.pool.push(edited.clone());
+                    (*rule, changed) = (edited, true);
+                }
             }
         }
+        changed
+    }
+
+    /// In bits, how unlikely the least telling block of the theory is to separate the classes by chance.
+    fn least_evidence(&self, catalog: &Catalog, theory: &[Rule]) -> f32 {
+        let evidence = |at: usize, index| {
+            let context = Context::after(self.space, theory[..at].iter().chain(&theory[at + 1..]));
+            let before = self.space.layout.count(&others_cover(catalog, &theory[at], index, &context));
+            let after = self.space.layout.count_both(&theory[at].cover, &context.examples);
+            let (kept, cut) = (after.pos.max(1) as f32, (before.against() - after.against()).max(1) as f32);
+            (kept * log2(1.0 + cut / kept) + cut * log2(1.0 + kept / cut))
+                / theory[at].parts[index].block.size.sqrt()
+        };
+        (0..theory.len())
+            .flat_map(|at| (0..theory[at].parts.len()).map(move |index| evidence(at, index)))
+            .fold(f32::MAX, f32::min)
     }
 
     /// The sets of examples within which a better block would improve the theory.

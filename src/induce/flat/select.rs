@@ -32,12 +32,20 @@ impl Conjoiner<'_> {
     pub fn select(&self, pool: &[Rule], start: &[Rule], thorough: bool) -> Vec<Rule> {
         let mut theory = self.complete(pool, start.iter().collect(), None);
         if thorough {
-            let afresh = self.complete(pool, vec![], None);
-            theory = if self.cost(afresh.iter().copied()) < self.cost(theory.iter().copied()) {
-                afresh
-            } else {
-                theory
-            };
+            // Greed under a stricter price starts from purer rules, and so reaches other optima.
+            for factor in [1.0, 2.0, 4.0]
+                .into_iter()
+                .take(if self.price.is_strict() && self.space.layout.total.presumed == 0 { 1 } else { 3 })
+            {
+                let afresh = self.complete(
+                    pool,
+                    self.at(self.price.stricter(factor)).complete(pool, vec![], None),
+                    None,
+                );
+                if self.cost(afresh.iter().copied()) < self.cost(theory.iter().copied()) {
+                    theory = afresh;
+                }
+            }
             let (mut cost, mut tried) = (self.cost(theory.iter().copied()), 0);
             while tried < theory.len() {
                 let other = self.complete(pool, theory[1..].to_vec(), Some(theory[0]));

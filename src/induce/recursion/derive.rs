@@ -13,7 +13,9 @@ use crate::induce::space::{Args, Language, Literal, Probe, Rows, World};
 use crate::term::Term;
 
 /// The most steps for one case. Unguarded skeletons may branch or go on without end.
-const MAX_STEPS: usize = 20_000;
+const MAX_STEPS: usize = 4000;
+
+const MAX_INSTANCES: usize = 10_000;
 
 type Row = SmallVec<[Term; 10]>;
 type Premises = SmallVec<[u32; 2]>;
@@ -30,6 +32,8 @@ struct Item {
 
 #[derive(Default)]
 struct Call {
+    /// The call that first made this one.
+    parent: Option<u32>,
     depth: usize,
     answers: SmallVec<[u32; 2]>,
     waiting: SmallVec<[Item; 1]>,
@@ -63,7 +67,8 @@ impl<'d> Deriver<'d> {
     }
 
     /// Derives what follows from the case's inputs, and returns the answer that is the case, if any.
-    pub fn derive(&mut self, world: &mut World, case: &Case, size: usize) -> Option<u32> {
+    /// There is no result if the steps ran out first.
+    pub fn derive(&mut self, world: &mut World, case: &Case, size: usize) -> Option<Option<u32>> {
         let values = |slots: &[usize]| Args::from_iter(slots.iter().map(|&at| case.values[at]));
         let local = world.language.forms.iter().any(|form| form.local);
         let mut inputs = values(&self.signature.inputs);
@@ -75,11 +80,12 @@ impl<'d> Deriver<'d> {
             .filter_map(|&value| world.terms.as_int(value))
             .map(|count| count.unsigned_abs().min(1000) as usize);
         let finite = self.set.iter().all(|skeleton| skeleton.is_finite(world.language));
-        let max_depth = if finite { usize::MAX } else { 32 + size + counts.max().unwrap_or(0) };
-        let call = self.call(inputs, 0);
+        let max_depth = (!finite).then(|| 32 + size + counts.max().unwrap_or(0));
+        let max_steps = if finite { 8 * MAX_STEPS } else { MAX_STEPS.min(300 + 4 * size * size * size) };
+        let call = self.call(inputs, None);
         let mut steps = 0;
         world.join(|joiner| {
-            while let Some(item) = self.queue.pop_front().filter(|_| steps < MAX_STEPS) {
+            while let Some(item) = self.queue.pop_front().filter(|_| steps < max_steps) {
                 steps += 1;
                 match self.probes[item.clause].get(item.next) {
                     None => self.conclude(item),
@@ -105,10 +111,13 @@ impl<'d> Deriver<'d> {
             }
         });
         world.work += 100 + 15 * (steps + self.queue.drain(..).len()) as u64;
-        self.answers.get_index_of(&(call, values(&self.signature.outputs))).map(|answer| answer as u32)
+        let answer =
+            self.answers.get_index_of(&(call, values(&self.signature.outputs))).map(|answer| answer as u32);
+        (answer.is_some() || steps < max_steps).then_some(answer)
     }
 
-    fn call(&mut self, inputs: Args, depth: usize) -> u32 {
+    fn call(&mut self, inputs: Args, parent: Option<u32>) -> u32 {
+        let depth = parent.map_or(0, |parent| self.calls[parent as usize].depth + 1);
         let entry = self.calls.entry(inputs);
         let call = entry.index() as u32;
         if let indexmap::map::Entry::Vacant(vacant) = entry {
@@ -120,21 +129,27 @@ impl<'d> Deriver<'d> {
                 premises: Premises::new(),
             };
             self.queue.extend((0..self.set.len()).map(start));
-            vacant.insert(Call { depth, ..Call::default() });
+            vacant.insert(Call { parent, depth, ..Call::default() });
         }
         call
     }
 
-    fn recur(&mut self, item: Item, max_depth: usize) {
-        let depth = self.calls[item.call as usize].depth + 1;
-        if depth <= max_depth {
+    /// With a `max_depth`, the skeletons make new terms and cannot be tabled in Prolog, so loops are cut.
+    fn recur(&mut self, item: Item, max_depth: Option<usize>) {
+        if max_depth.is_none_or(|most| self.calls[item.call as usize].depth < most) {
             let columns = self.set[item.clause].literals[item.next].columns();
             let inputs = [0]
                 .iter()
                 .chain(&columns[..self.signature.inputs.len()])
                 .map(|&column| item.row[column])
                 .collect();
-            let callee = self.call(inputs, depth) as usize;
+            let callee = self.call(inputs, Some(item.call)) as usize;
+            let callers = std::iter::successors(Some(item.call), |&call| self.calls[call as usize].parent);
+            if max_depth.is_some()
+                && callers.take_while(|&call| call as usize >= callee).any(|call| call as usize == callee)
+            {
+                return;
+            }
             let known = self.calls[callee].answers.iter();
             self.queue.extend(known.map(|&answer| resume(&item, answer, &self.answers[answer as usize].1)));
             self.calls[callee].waiting.push(item);
@@ -178,7 +193,9 @@ impl<'d> Deriver<'d> {
                     );
                 }
             }
-            if index + 1 == total.pos as usize && rows.iter().any(Rows::is_empty) {
+            if index + 1 == total.pos as usize && rows.iter().any(Rows::is_empty)
+                || instances.len() > MAX_INSTANCES
+            {
                 return None;
             }
         }

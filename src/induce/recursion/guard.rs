@@ -30,7 +30,7 @@ struct State {
     size: f32,
 }
 
-/// The guards that give the cheapest program under `bound`, by best-first search.
+/// The guards that give the cheapest program under `bound` with at most `room` literals in guards.
 pub(super) fn choose<'a>(
     world: &mut World<'a>,
     problem: &Problem,
@@ -38,10 +38,10 @@ pub(super) fn choose<'a>(
     set: &[&Skeleton],
     graph: &Graph,
     price: Price,
-    mut bound: f32,
+    (mut bound, room): (f32, usize),
 ) -> Option<Guards> {
     let size = set.iter().map(|skeleton| skeleton.size()).sum::<usize>() as f32;
-    let room = ((bound - size).ceil() as usize).saturating_sub(1);
+    let largest = size + room as f32 + 0.9;
     let catalogs: Vec<Catalog> = set
         .iter()
         .enumerate()
@@ -90,7 +90,7 @@ pub(super) fn choose<'a>(
                     .any(|instance| instance.clause == clause && !cover::contains(own, instance.bit))
             };
             world.work += 2;
-            if !within || size >= bound || at > 0 && !cuts() {
+            if !within || size >= bound.min(largest) || at > 0 && !cuts() {
                 return true;
             }
             let mut live = state.live.clone();
@@ -139,8 +139,10 @@ fn catalog<'a>(
     if space.max_length == 0 {
         return Catalog::default();
     }
-    let mut grower = Grower::new(&space, world, 1.0);
-    grower.grow(world, world.work + problem.learner.budget(knob("BC", 3e5)), &problem.learner.deadline);
+    let until = world.work
+        + problem.learner.budget(knob("BC", 500.0) * ((space.rows.len() + 100) * space.max_length) as f32);
+    let mut grower = Grower::new(&space, world, 1.0, until);
+    grower.grow(world, until, &problem.learner.deadline);
     grower.catalog
 }
 

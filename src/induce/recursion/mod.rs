@@ -9,8 +9,7 @@ mod derive;
 mod guard;
 mod skeleton;
 
-use self::derive::Deriver;
-use self::guard::Guards;
+use self::derive::{Deriver, Graph};
 use self::skeleton::{Signature, Skeleton, Skeletons};
 use super::cover::Counts;
 use super::price::Price;
@@ -19,11 +18,17 @@ use super::space::World;
 use super::{Stop, Theory, knob};
 use crate::term::{Clause, Term};
 
-/// The most literals in a set of skeletons.
-const MAX_SIZE: usize = 14;
-/// How many of the smallest examples of each class are derived: at first, and if the labels are noisy.
-const FEW: usize = 6;
-const MANY: usize = 32;
+const MAX_RANK: usize = 18;
+const HANDICAP: usize = 1;
+/// How many small examples of each class are derived: if they are taken as clean, and if not.
+const FEW: usize = 5;
+const MANY: usize = 24;
+/// With fewer positives than this, noise cannot be told from a wrong program.
+const NOISE_SHOWS: usize = 16;
+/// The most literals in all the guards of a program.
+const MAX_ROOM: usize = 7;
+const MAX_BASE_PAIRS: usize = 2000;
+const MAX_CLOSURES: usize = 200;
 /// How often a set of skeletons gets new guards after its program fails on an example.
 const RETRIES: usize = 4;
 
@@ -31,12 +36,15 @@ struct Search<'s, 'p, 'a> {
     problem: &'s mut Problem<'p>,
     world: &'s mut World<'a>,
     /// The number of nodes in each case.
-    sizes: Vec<usize>,
+    sizes: &'s [usize],
     /// The cases that guards are chosen on: positives first, and small ones first.
     working: Vec<usize>,
     price: Price,
     noisy: bool,
+    start: u64,
     until: u64,
+    /// Whether a program that fits has been found.
+    found: bool,
 }
 
 pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
@@ -57,90 +65,153 @@ pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
             Skeletons::new(world, signature, &problem.cases, &positives[..positives.len().min(2 * FEW)])
         })
         .collect();
-    for (noisy, count) in [(false, FEW), (true, MANY)] {
-        if noisy && (problem.is_exact(&problem.best) || problem.learner.exact || pos < 2 * FEW) {
-            break;
+    let mut stop = Stop::Exhausted;
+    for (noisy, part) in [(false, 1.0 / 16.0), (true, 0.25), (false, 1.0)] {
+        let unexplained = !problem.explains_most(&problem.best);
+        let may_be_noisy = pos >= NOISE_SHOWS && !problem.learner.exact;
+        if (noisy || part < 1.0) && !may_be_noisy || may_be_noisy && part >= 0.25 && !unexplained {
+            continue;
         }
+        let count = if noisy { MANY } else { FEW };
         let working =
-            [smallest(0..pos, count), smallest(pos..labelled, count), smallest(labelled..sizes.len(), 128)]
+            [smallest(0..pos, count), smallest(pos..labelled, count), smallest(labelled..sizes.len(), 64)]
                 .concat();
-        let until = world.work + problem.learner.budget(share * knob("BR", 1e8));
-        let price = problem.price;
-        let mut search = Search { problem, world, sizes: sizes.clone(), working, price, noisy, until };
-        let stop = search.run(&mut signatures);
-        if problem.bias.recursion == Some(true) {
-            problem.report.stopped(stop);
+        let budget = problem.learner.budget(share * part * knob("BR", 1e8) / signatures.len() as f32);
+        let (price, start) = (problem.price, world.work);
+        let mut search = Search {
+            problem,
+            world,
+            sizes: &sizes,
+            working,
+            price,
+            noisy,
+            start,
+            until: start,
+            found: false,
+        };
+        for skeletons in &mut signatures {
+            search.until = if search.found { search.until } else { search.world.work + budget };
+            stop = search.run(skeletons).err().unwrap_or(Stop::Converged);
         }
+    }
+    if problem.bias.recursion == Some(true) {
+        problem.report.stopped(stop);
     }
 }
 
 impl Search<'_, '_, '_> {
-    fn run(&mut self, signatures: &mut [Skeletons]) -> Stop {
-        for size in 4..=MAX_SIZE {
-            for skeletons in &mut *signatures {
-                if size as f32 >= self.bound() {
-                    return Stop::Converged;
-                }
-                if let Err(stop) = self.try_size(skeletons, size) {
-                    return stop;
-                }
-            }
-        }
-        Stop::Exhausted
-    }
-
-    /// The size that a program must be under.
-    fn bound(&self) -> f32 {
-        let best = &self.problem.best;
-        let recursive = self.noisy && !best.theory.clauses.is_empty();
-        // Under noise no fit is exact, so a program is given up once larger ones would need a far better fit.
-        if recursive {
-            (best.size + 2.0).min(best.size + self.price.errors(best.covered))
-        } else {
-            self.problem.size_bound()
-        }
-    }
-
-    /// Tries each set of one or two bases and one or two recursive skeletons that has this many literals.
-    fn try_size(&mut self, skeletons: &mut Skeletons, size: usize) -> Result<(), Stop> {
-        skeletons.extend_to(self.world, size - 2, self.until);
-        let bases = sets(&skeletons.bases, size - 2);
-        for (base_size, bases) in bases {
-            let rest = size - base_size;
-            let singles = skeletons
-                .recursive
-                .iter()
-                .filter(|skeleton| skeleton.size() == rest)
-                .map(|skeleton| vec![skeleton]);
-            let small = &skeletons.recursive
-                [..skeletons.recursive.partition_point(|skeleton| skeleton.size() + 2 <= rest)];
-            let pairs = small
-                .iter()
-                .enumerate()
-                .filter(|(_, first)| !first.is_transitive() && 2 * first.size() <= rest)
-                .flat_map(|(at, first)| {
-                    let partners = small[at..].iter().filter(move |second| {
-                        first.size() + second.size() == rest && !second.is_transitive()
-                    });
-                    partners.map(move |second| vec![first, second])
-                });
-            for recursive in singles.chain(pairs) {
-                self.problem.learner.deadline.check().map_err(Stop::Interrupted)?;
-                if self.world.work > self.until {
-                    return Err(Stop::OutOfSteps);
-                }
-                if size as f32 >= self.bound() {
-                    return Ok(());
-                }
-                self.try_set(&skeletons.signature, &[&bases[..], &recursive].concat());
+    /// Tries programs by rank: their size, plus a handicap for each clause past two, since such programs
+    /// are many and seldom needed.
+    fn run(&mut self, skeletons: &mut Skeletons) -> Result<(), Stop> {
+        self.try_closures(skeletons)?;
+        let mut promising = vec![];
+        for rank in 4..=MAX_RANK {
+            if (rank - 2 * HANDICAP) as f32 + 0.1 < self.bound() {
+                self.try_rank(skeletons, &mut promising, rank)?;
             }
         }
         Ok(())
     }
 
-    fn try_set(&mut self, signature: &Signature, set: &[&Skeleton]) {
+    /// The size that a program must be under to beat the best so far.
+    fn bound(&self) -> f32 {
+        let best = &self.problem.best;
+        if self.noisy { best.size + self.price.errors(best.covered) } else { self.problem.size_bound() }
+    }
+
+    /// Tries the transitive closure of each base and each pair of them, which is the commonest recursion.
+    fn try_closures(&mut self, skeletons: &mut Skeletons) -> Result<(), Stop> {
+        let Some(transitive) = Skeleton::transitive(self.world.language, &skeletons.signature) else {
+            return Ok(());
+        };
+        skeletons.extend_to(self.world, 2, self.until);
+        let links: Vec<_> = skeletons.bases.iter().filter(|base| base.least() == 2).collect();
+        let pairs = (0..links.len()).flat_map(|high| (0..high).map(move |low| (low, high)));
+        let sets = links
+            .iter()
+            .map(|&link| vec![link, &transitive])
+            .chain(pairs.map(|(low, high)| vec![links[low], links[high], &transitive]));
+        sets.take(MAX_CLOSURES).try_for_each(|set| self.try_set(&skeletons.signature, &set, 1).map(drop))
+    }
+
+    /// Gives the `promising` sets of skeletons room for longer guards, and tries each new set: one or two
+    /// bases, and one or two recursive skeletons.
+    fn try_rank(
+        &mut self,
+        skeletons: &mut Skeletons,
+        promising: &mut Vec<Vec<Skeleton>>,
+        rank: usize,
+    ) -> Result<(), Stop> {
+        for set in &*promising {
+            let size = set.iter().map(Skeleton::size).sum::<usize>();
+            let room = rank - size - HANDICAP * (set.len() - 2);
+            if room <= MAX_ROOM && ((size + room) as f32) + 0.1 < self.bound() {
+                self.try_set(&skeletons.signature, &Vec::from_iter(set), room)?;
+            }
+        }
+        skeletons.extend_to(self.world, (rank - 2).min((self.bound() - 2.0).max(2.0) as usize), self.until);
+        for (base_size, bases) in sets(&skeletons.bases, rank - 2) {
+            let Some(rest) = rank.checked_sub(base_size + HANDICAP * (bases.len() - 1)) else { continue };
+            let of_size = |size: usize| {
+                let all = &skeletons.recursive;
+                &all[all.partition_point(|skeleton| skeleton.least() < size)
+                    ..all.partition_point(|skeleton| skeleton.least() <= size)]
+            };
+            let singles = of_size(rest).iter().map(|skeleton| vec![skeleton]);
+            let both = rest.saturating_sub(HANDICAP);
+            let pairs = (2..=both / 2)
+                .flat_map(|size| of_size(size).iter().enumerate().map(move |first| (size, first)));
+            let pairs = pairs.flat_map(|(size, (at, first))| {
+                let partners = &of_size(both - size)[if 2 * size == both { at } else { 0 }..];
+                partners
+                    .iter()
+                    .filter(|second| first.is_linear() && second.is_linear())
+                    .map(move |second| vec![first, second])
+            });
+            let most = self.bound() - base_size as f32 - 0.1;
+            let (singles, pairs) =
+                (singles.take_while(|_| (rest as f32) < most), pairs.take_while(|_| (both as f32) < most));
+            for recursive in singles.chain(pairs) {
+                let set = [&bases[..], &recursive].concat();
+                let room = set.iter().map(|skeleton| skeleton.least() - skeleton.size()).sum();
+                if self.try_set(&skeletons.signature, &set, room)? {
+                    promising.push(set.into_iter().cloned().collect());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks for guards of up to `room` literals, and returns whether the set derives enough positives.
+    fn try_set(&mut self, signature: &Signature, set: &[&Skeleton], room: usize) -> Result<bool, Stop> {
+        let w0 = self.world.work;
+        let r = self.try_set0(signature, set, room);
+        if knob("TRACE", 0.0) > 1.0 {
+            let text: Vec<_> = set
+                .iter()
+                .map(|s| s.clause(self.world, signature, &[]).display(self.world.terms).to_string())
+                .collect();
+            eprintln!("set {} {room} {}", self.world.work - w0, text.join(" "));
+        }
+        r
+    }
+    fn try_set0(&mut self, signature: &Signature, set: &[&Skeleton], room: usize) -> Result<bool, Stop> {
         for _ in 0..RETRIES {
-            let Some(guards) = self.choose_guards(signature, set) else { return };
+            self.problem.learner.deadline.check().map_err(Stop::Interrupted)?;
+            if self.world.work > self.until {
+                return Err(if self.found { Stop::Converged } else { Stop::OutOfSteps });
+            }
+            let Some(graph) = self.derive(signature, set) else { return Ok(false) };
+            let price = Price::tolerant(graph.total, None);
+            let (price, bound) = match self.noisy {
+                true => (price, price.errors(Counts::default())),
+                false => (price.strict(), self.bound().min(2.0 * MAX_RANK as f32)),
+            };
+            let Some(guards) =
+                guard::choose(self.world, self.problem, signature, set, &graph, price, (bound, room))
+            else {
+                break;
+            };
             let clauses = set
                 .iter()
                 .zip(&guards.blocks)
@@ -155,17 +226,24 @@ impl Search<'_, '_, '_> {
             if judged.is_none() && finite {
                 theory.tabled.extend(self.world.terms.functor(self.world.language.head));
                 // A table makes it terminate, but a program that needs none is better.
-                judged = self.problem.judge(self.world, theory, guards.size + 0.5, true);
+                judged = self.problem.judge(self.world, theory, guards.size + 1.0, true);
             }
-            let Some(candidate) = judged else { return };
+            let Some(candidate) = judged else { break };
             let wrong = self
                 .problem
                 .errors(&candidate)
                 .into_iter()
                 .filter(|position| !self.working.contains(position));
             let correction = wrong.min_by_key(|&position| self.sizes[position]).filter(|_| !self.noisy);
-            self.problem.offer(candidate);
-            let Some(position) = correction else { return };
+            let good =
+                self.problem.is_exact(&candidate) || self.noisy && self.problem.explains_most(&candidate);
+            if self.problem.offer(candidate) && good {
+                // Programs come in nearly the order of size, so a better one would come soon.
+                let patience = self.world.work - self.start
+                    + self.problem.learner.budget(knob("RP", 1e6) * if self.noisy { 8.0 } else { 1.0 });
+                (self.until, self.found) = (self.world.work + patience, true);
+            }
+            let Some(position) = correction else { break };
             let after = self
                 .working
                 .iter()
@@ -173,50 +251,50 @@ impl Search<'_, '_, '_> {
                 .count();
             self.working.insert(after, position);
         }
+        Ok(true)
     }
 
-    /// Derives the working cases and, if enough positives follow, finds the best guards.
-    fn choose_guards(&mut self, signature: &Signature, set: &[&Skeleton]) -> Option<Guards> {
+    /// The derivations of the working cases, if enough of the positives have one.
+    fn derive(&mut self, signature: &Signature, set: &[&Skeleton]) -> Option<Graph> {
         let mut deriver = Deriver::new(self.world.language, signature, set);
         let (mut total, mut missed, mut goals) = (Counts::default(), 0, vec![]);
         for &position in &self.working {
-            let goal = deriver.derive(self.world, &self.problem.cases[position], self.sizes[position]);
+            let Some(goal) = deriver.derive(self.world, &self.problem.cases[position], self.sizes[position])
+            else {
+                // A case too large to derive in full is left to the final check.
+                if total.pos < 2 + missed {
+                    return None;
+                }
+                continue;
+            };
             *self.problem.total.class_of(position, &mut total) += 1;
             if total.against() == 0 && goal.is_none() {
                 missed += 1;
-                if !self.noisy || 2 * missed > total.pos + 3 {
+                if !self.noisy || 2 * missed > total.pos + 2 {
                     return None;
                 }
             }
             goals.push(goal);
         }
-        let price = Price::tolerant(total, None);
-        let graph = deriver.graph(goals, total)?;
-        let bound = if self.noisy {
-            price.errors(Counts::default())
-        } else {
-            self.bound().min(2.0 * MAX_SIZE as f32)
-        };
-        guard::choose(
-            self.world,
-            self.problem,
-            signature,
-            set,
-            &graph,
-            if self.noisy { price } else { price.strict() },
-            bound,
-        )
+        deriver.graph(goals, total)
     }
 }
 
-/// Each skeleton and each pair, with their size. One that computes nothing counts the guard it must get.
+/// Each skeleton and each pair that need at most `most` literals, with that number.
 fn sets(skeletons: &[Skeleton], most: usize) -> Vec<(usize, Vec<&Skeleton>)> {
-    let size = |skeleton: &Skeleton| skeleton.size().max(2);
-    let small = || skeletons.iter().take_while(move |skeleton| size(skeleton) <= most);
-    let mut sets: Vec<_> = small().map(|skeleton| (size(skeleton), vec![skeleton])).collect();
-    for (at, first) in small().enumerate() {
-        let partners = small().skip(at).take_while(|second| size(first) + size(second) <= most);
-        sets.extend(partners.map(|second| (size(first) + size(second), vec![first, second])));
+    let small: Vec<_> = skeletons
+        .iter()
+        .map(|skeleton| (skeleton.least(), skeleton))
+        .take_while(|small| small.0 <= most)
+        .collect();
+    let mut sets: Vec<_> = small.iter().map(|&(size, skeleton)| (size, vec![skeleton])).collect();
+    for (at, &(size, first)) in small.iter().enumerate() {
+        let partners = small[at..].iter().take_while(|second| size + second.0 <= most);
+        sets.extend(
+            partners
+                .map(|&(other, second)| (size + other, vec![first, second]))
+                .take(MAX_BASE_PAIRS.saturating_sub(sets.len())),
+        );
     }
     sets
 }

@@ -8,7 +8,7 @@ use crate::induce::space::{
     Args, Block, Draft, Language, Literal, Rows, Variable, World, compatible, fillings, fingerprint,
 };
 use crate::task::Flow;
-use crate::term::{Clause, Term};
+use crate::term::{Clause, Term, Terms};
 
 /// The form of a recursive call, whose arguments are its inputs and then its outputs.
 pub(super) const RECUR: u32 = u32::MAX;
@@ -61,7 +61,41 @@ impl Skeleton {
         self.literals.len() + 1
     }
 
-    /// Whether it is `p(A,C) :- p(A,B), p(B,C)`.
+    /// Its size, plus one if it needs a guard: to do anything at all, or to read an input that it ignores.
+    pub fn least(&self) -> usize {
+        let inputs = 1..self.starts.first().copied().unwrap_or(0);
+        let is_read = |column| {
+            self.outputs.contains(&column)
+                || self.literals.iter().any(|literal| literal.columns().contains(&column))
+        };
+        self.size() + usize::from(inputs.is_empty() || !inputs.into_iter().all(is_read))
+    }
+
+    /// `p(A,C) :- p(A,B), p(B,C)`, if the head has that shape.
+    pub fn transitive(language: &Language, signature: &Signature) -> Option<Self> {
+        let (&[from, to], [0], [1]) =
+            (&language.head_slots[..], &signature.inputs[..], &signature.outputs[..])
+        else {
+            return None;
+        };
+        let link = |from| Literal::Call {
+            form: RECUR,
+            args: [from, from + 1].map(Term::var).into_iter().collect(),
+            negated: false,
+        };
+        let (literals, variables) = (vec![link(1), link(2)], Variable::roots(&[from, to, to]));
+        compatible(from.type_id, to.type_id).then_some(Self {
+            literals,
+            variables,
+            outputs: vec![3],
+            starts: vec![2, 3],
+        })
+    }
+
+    pub fn is_linear(&self) -> bool {
+        self.literals.iter().filter(|literal| is_recursive(literal)).count() <= 1
+    }
+
     pub fn is_transitive(&self) -> bool {
         self.literals.len() == 2 && self.literals.iter().all(is_recursive)
     }
@@ -79,6 +113,15 @@ impl Skeleton {
     /// The columns of the head's slots.
     pub fn head(&self, signature: &Signature) -> Vec<usize> {
         in_slot_order(signature, (1..=signature.inputs.len()).chain(self.outputs.iter().copied()))
+    }
+
+    /// Whether one column is computed from another.
+    fn depends(&self, column: usize, on: usize) -> bool {
+        let Some(at) = self.starts.iter().rposition(|&start| start <= column) else { return column == on };
+        self.literals[at]
+            .columns()
+            .into_iter()
+            .any(|input| input < self.starts[at] && self.depends(input, on))
     }
 
     /// The literals that fill columns which nothing reads.
@@ -137,7 +180,7 @@ fn in_slot_order(signature: &Signature, columns: impl Iterator<Item = usize>) ->
     slots.into_iter().map(|(_, column)| column).collect()
 }
 
-/// The skeletons of one signature, found length by length. Both lists are in order of size.
+/// The skeletons of one signature, found length by length. Both lists are in order of [`Skeleton::least`].
 pub(super) struct Skeletons {
     pub signature: Signature,
     pub bases: Vec<Skeleton>,
@@ -195,26 +238,9 @@ impl Skeletons {
                     self.add_recursion(world, &skeleton, &rows);
                 }
             }
-            if let ([from, to], &[_], &[_], 2) = (
-                &language.head_slots[..],
-                &self.signature.inputs[..],
-                &self.signature.outputs[..],
-                self.length,
-            ) && compatible(from.type_id, to.type_id)
-            {
-                let link = |from| Literal::Call {
-                    form: RECUR,
-                    args: [from, from + 1].map(Term::var).into_iter().collect(),
-                    negated: false,
-                };
-                let variables = Variable::roots(&[*from, *to, *to]);
-                self.recursive.push(Skeleton {
-                    literals: vec![link(1), link(2)],
-                    variables,
-                    outputs: vec![3],
-                    starts: vec![2, 3],
-                });
-            }
+            [&mut self.bases, &mut self.recursive]
+                .into_iter()
+                .for_each(|list| list.sort_by_cached_key(Skeleton::least));
         }
     }
 
@@ -262,7 +288,12 @@ impl Skeletons {
                 rows.rows().all(|row| inputs.iter().zip(earlier).all(|(&a, &b)| row[a] == row[b]))
             };
             let mut calls = skeleton.literals.iter().filter(|literal| is_recursive(literal));
-            if repeats(&Vec::from_iter(1..=inputs.len())) || calls.any(|call| repeats(&call.columns())) {
+            let distinct = (1..inputs.len()).all(|at| !inputs[..at].contains(&inputs[at]));
+            if !distinct
+                || !progresses(world.terms, skeleton, rows, &inputs)
+                || repeats(&Vec::from_iter(1..=inputs.len()))
+                || calls.any(|call| repeats(&call.columns()))
+            {
                 continue;
             }
             let args =
@@ -320,6 +351,21 @@ impl Skeletons {
             }
         }
     }
+}
+
+/// Whether recursion on these inputs could end: one is made smaller from the head's, or all keep their
+/// size, as numbers, positions and the nodes of a graph do.
+fn progresses(terms: &Terms, skeleton: &Skeleton, rows: &Rows, inputs: &[usize]) -> bool {
+    let size = |term: Term| terms.subterms(term).take(1000).count();
+    let orders =
+        |input: usize, own: usize| rows.rows().take(8).map(move |row| size(row[input]).cmp(&size(row[own])));
+    let shrinks = |(&input, own)| {
+        orders(input, own).all(|order| order.is_le())
+            && orders(input, own).any(|order| order.is_lt())
+            && skeleton.depends(input, own)
+    };
+    inputs.iter().zip(1..).any(shrinks)
+        || inputs.iter().zip(1..).all(|(&input, own)| orders(input, own).all(|order| order.is_eq()))
 }
 
 /// Each way to choose a column for each type.

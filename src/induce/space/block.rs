@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::Language;
 use super::language::{Sides, Type};
 use crate::collections::hash_of;
+use crate::task::Flow;
 use crate::term::Term;
 
 /// Variables and constants.
@@ -68,18 +69,51 @@ impl Literal {
         }
     }
 
+    /// The literal with each column changed, from left to right.
+    pub fn renamed(&self, mut rename: impl FnMut(usize) -> usize) -> Self {
+        let (mut renamed, mut narrow) =
+            (self.clone(), |column: &mut u8| *column = rename(usize::from(*column)) as u8);
+        match &mut renamed {
+            Self::Call { args, .. } => {
+                for arg in args.iter_mut().filter(|arg| **arg != Term::var(ANONYMOUS)) {
+                    let Some(mut column) = arg.as_var().map(|column| column as u8) else { continue };
+                    narrow(&mut column);
+                    *arg = Term::var(column.into());
+                }
+            }
+            Self::Bound { sum: Sum { x, y, .. }, .. } => [x].into_iter().chain(y).for_each(narrow),
+            Self::Less { left, right } => [left, right].into_iter().for_each(narrow),
+            Self::Equal { variable, .. } => narrow(variable),
+            Self::Not => {}
+        }
+        renamed
+    }
+
+    /// Those of its columns that are below 64, as bits.
+    pub fn mask(&self) -> u64 {
+        self.columns().iter().filter(|&&column| column < 64).fold(0, |mask, column| mask | 1 << column)
+    }
+
     /// How many literals it adds to the printed body.
     fn length(&self) -> u8 {
         u8::from(!matches!(self, Self::Equal { .. } | Self::Not))
     }
 
     /// Its description length. A constant is one more choice to pay for.
-    fn size(&self) -> f32 {
+    fn size(&self, language: &Language) -> f32 {
         let constant = super::super::knob("CONST", 0.25);
         match self {
+            Self::Call { form, .. } if language.forms[*form as usize].names_constant() => {
+                1.0 + constant / 2.0
+            }
             Self::Call { args, negated, .. } => {
-                1.0 + constant
-                    * (args.iter().filter(|arg| arg.is_ground()).count() + usize::from(*negated)) as f32
+                let odd = |at: &usize| {
+                    args[*at].is_ground()
+                        || args[*at] != Term::var(ANONYMOUS) && args[..*at].contains(&args[*at])
+                };
+                // Of two that fit equally, the call with fewer arguments had fewer ways to do so by chance.
+                1.0 + constant * ((0..args.len()).filter(odd).count() + usize::from(*negated)) as f32
+                    + args.len().min(4) as f32 / 128.0
             }
             Self::Bound { sum, .. } => {
                 1.0 + super::super::knob("CUT", 0.5)
@@ -139,17 +173,17 @@ impl Block {
     }
 
     /// This block and one more literal, which costs `surcharge` over its size.
-    pub fn with(self: &Arc<Self>, literal: Literal, surcharge: f32) -> Arc<Self> {
-        let columns = literal.columns();
+    pub fn with(self: &Arc<Self>, language: &Language, literal: Literal, surcharge: f32) -> Arc<Self> {
+        let width = literal.columns().iter().map(|&column| column as u8 + 1).fold(self.width, u8::max);
         Arc::new(Self {
             parent: Some(Arc::clone(self)),
             length: self.length + literal.length(),
-            width: columns.iter().map(|&column| column as u8 + 1).fold(self.width, u8::max),
-            size: self.size + literal.size() + surcharge,
-            mentions: columns
-                .iter()
-                .filter(|&&column| column < 64)
-                .fold(self.mentions, |mask, column| mask | 1 << column),
+            width,
+            size: self.size
+                + literal.size(language)
+                + surcharge
+                + f32::from((width - self.width).min(2)) / 64.0,
+            mentions: self.mentions | literal.mask(),
             literal: Some(literal),
         })
     }
@@ -159,6 +193,45 @@ impl Block {
         let mut literals: SmallVec<_> = blocks.filter_map(|block| block.literal.as_ref()).collect();
         literals.reverse();
         literals
+    }
+
+    /// The block without its `at`th literal, if the others are still linked and can be called in some order.
+    pub fn without(&self, at: usize, language: &Language, roots: usize) -> Option<Arc<Self>> {
+        let mut waiting = self.literals();
+        waiting.remove(at);
+        let (mut block, mut columns) = (Self::empty(roots), Vec::from_iter(0..roots));
+        while !waiting.is_empty() {
+            let known = |column: usize| column == ANONYMOUS || columns.contains(&column);
+            let ready = waiting.iter().position(|literal| match literal {
+                Literal::Call { form, args, negated: false } => {
+                    let (form, bound) =
+                        (&language.forms[*form as usize], |arg: &Term| arg.as_var().is_none_or(known));
+                    let linked =
+                        args.len() == 1 && form.names_constant() || literal.columns().into_iter().any(known);
+                    linked
+                        && args.iter().zip(&form.slots).all(|(arg, slot)| slot.flow != Flow::In || bound(arg))
+                }
+                Literal::Not => waiting.len() == 1,
+                test => test.columns().into_iter().all(known),
+            });
+            let renamed = waiting.remove(ready?).renamed(|column| {
+                columns.iter().position(|&old| old == column).unwrap_or_else(|| {
+                    columns.push(column);
+                    columns.len() - 1
+                })
+            });
+            block = block.with(language, renamed, 0.0);
+        }
+        let own: Vec<u64> = block
+            .literals()
+            .iter()
+            .map(|literal| literal.mask().checked_shr(roots as u32).unwrap_or(0))
+            .collect();
+        let own = &own[..own.len() - usize::from(block.is_negated())];
+        let linked = own.iter().fold(*own.first()?, |linked, _| {
+            own.iter().fold(linked, |all, &mask| if mask & all != 0 { all | mask } else { all })
+        });
+        (own.len() == 1 || own.iter().all(|&mask| mask & linked != 0)).then_some(block)
     }
 
     pub fn last(&self) -> Option<&Literal> {

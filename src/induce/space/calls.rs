@@ -14,7 +14,9 @@ use crate::task::Example;
 use crate::term::{Functor, Substitution, Term, Terms};
 
 /// A way of calling a predicate is dropped once this many calls have had no finite, ground answers.
-const STRIKES: u32 = 3;
+const STRIKES: u32 = 2;
+/// A call gets this fraction of a whole proof's steps, since a clause makes many.
+const CALLS_PER_PROOF: u64 = 16;
 /// The budget of a call that has unbound arguments and no declared directions, which often never ends.
 const GUESS_STEPS: u64 = 5_000;
 
@@ -70,7 +72,16 @@ impl<'a> Calls<'a> {
     pub fn new(contexts: &'a Contexts<'a>, steps: u64, deadline: &Deadline) -> Self {
         let prover = Prover::new(contexts.background).with_deadline(deadline.clone());
         let (memo, cells, strikes, faults) = Default::default();
-        Self { contexts, prover, steps, memo, cells, strikes, faults, work: 0 }
+        Self {
+            contexts,
+            prover,
+            steps: steps.div_ceil(CALLS_PER_PROOF),
+            memo,
+            cells,
+            strikes,
+            faults,
+            work: 0,
+        }
     }
 
     /// The rows that answer a call, and whether it ended in a fault. `key` is the template and then a row

@@ -19,6 +19,9 @@ const MAX_CONSTANTS: usize = 64;
 /// What a literal costs extra if it raises errors, which in Prolog also abort the clauses after it.
 const FAULT_SURCHARGE: f32 = 1.0;
 
+/// What a literal costs extra if it reaches into the world of some other example, which is seldom meant.
+const STRAY_SURCHARGE: f32 = 1.5;
+
 /// A block in the search.
 #[derive(Clone, Debug)]
 pub(super) struct Node {
@@ -132,7 +135,13 @@ impl Expander<'_, '_, '_> {
 
     fn add(&mut self, id: u64, parent: &Arc<Block>, literal: Literal, covered: Option<(Cover, f32)>) {
         let Some((cover, fan_out)) = covered else { return self.out.barren.push(id) };
-        let block = parent.with(literal, if self.joiner.faulted { FAULT_SURCHARGE } else { 0.0 });
+        let language = self.space.language;
+        let strays = matches!(&literal, Literal::Call { form, args, .. } if args.first().and_then(|arg| arg.as_var()) >= Some(self.rows.width)
+            && language.world == Some(language.forms[*form as usize].slots[0].type_id));
+        let surcharge = f32::from(self.joiner.faulted) * FAULT_SURCHARGE
+            + f32::from(strays) * STRAY_SURCHARGE
+            + crate::induce::knob("FLEX", 0.0) * crate::induce::price::log2(fan_out.max(1.0));
+        let block = parent.with(self.space.language, literal, surcharge);
         let drops_none = cover == self.node.cover;
         self.out
             .children
@@ -142,7 +151,8 @@ impl Expander<'_, '_, '_> {
     fn try_literal(&mut self, literal: Literal) {
         let Some(id) = self.unseen(&[&literal]) else { return };
         self.joiner.faulted = false;
-        let covered = self.joiner.cover(&self.rows, &literal, &self.space.layout);
+        let twins = self.space.twins(self.node.block.mentions | literal.mask());
+        let covered = self.joiner.cover(&self.rows, &literal, &self.space.layout, twins);
         self.add(id, &self.node.block, literal, covered);
     }
 
@@ -152,8 +162,8 @@ impl Expander<'_, '_, '_> {
         let covered = self
             .joiner
             .extend(&self.rows, lower)
-            .and_then(|rows| self.joiner.cover(&rows, upper, &self.space.layout));
-        self.add(id, &self.node.block.with(lower.clone(), 0.0), upper.clone(), covered);
+            .and_then(|rows| self.joiner.cover(&rows, upper, &self.space.layout, &[]));
+        self.add(id, &self.node.block.with(self.space.language, lower.clone(), 0.0), upper.clone(), covered);
     }
 
     /// The call with these constants in its constant slots, and its new variables numbered again.

@@ -12,7 +12,6 @@ use crate::collections::{HashMap, HashSet, hash_of};
 use crate::induce::cover::{self, Cover};
 use crate::induce::price::{Gain, log2};
 use crate::induce::{Limit, knob};
-use crate::task::Flow;
 use crate::term::Term;
 
 /// The blocks expanded between looks at the queues. It is fixed so that threads change no result.
@@ -43,20 +42,6 @@ impl Catalog {
 
     pub fn len(&self) -> u32 {
         self.blocks.len() as u32
-    }
-
-    /// Finds a block's coverage and inserts it, unless it covers no positive.
-    pub fn add<'a>(&mut self, space: &Space<'a>, world: &mut World<'a>, block: &Arc<Block>) -> Option<u32> {
-        let literals = block.literals();
-        let (last, prefix) = literals[..literals.len() - usize::from(block.is_negated())].split_last()?;
-        let (cover, _) = world.join(|joiner| {
-            let rows = joiner.extend_all(space.rows.clone(), prefix)?;
-            joiner.cover(&rows, last, &space.layout)
-        })?;
-        Some(self.insert(
-            block,
-            &if block.is_negated() { cover::without(&space.layout.all(), &cover) } else { cover },
-        ))
     }
 
     fn insert(&mut self, block: &Arc<Block>, cover: &[u64]) -> u32 {
@@ -108,18 +93,20 @@ pub(crate) struct Grower<'s, 'a> {
     /// One queue favours short blocks and the other discriminating ones. They take turns.
     queues: [BinaryHeap<(i32, std::cmp::Reverse<u32>)>; 2],
     seen: HashSet<u64>,
+    adopted: HashMap<u64, Option<u32>>,
     branches: Vec<Branch>,
     focuses: Vec<Focus>,
     max_nodes: usize,
 }
 
 impl<'s, 'a> Grower<'s, 'a> {
-    /// Starts with the blocks of one literal, and those of two if they are needed as branches.
-    pub fn new(space: &'s Space<'a>, world: &mut World<'a>, effort: f32) -> Self {
+    /// Starts with the blocks of one literal, and those of two if they are needed as branches and
+    /// the world's work is under `until`.
+    pub fn new(space: &'s Space<'a>, world: &mut World<'a>, effort: f32, until: u64) -> Self {
         let head = 1u64.checked_shl(space.roots.len() as u32).unwrap_or(0).wrapping_sub(1);
         let catalog = Catalog { words: space.layout.words, head, ..Catalog::default() };
-        let max_nodes = (MAX_BYTES as f32 * effort.max(1.0)) as usize / (320 + 16 * space.layout.words);
-        let (limits, waiting, queues, seen, branches, focuses) = Default::default();
+        let max_nodes = (MAX_BYTES as f32 * effort.max(1.0)) as usize / (500 + 20 * space.layout.words);
+        let (limits, waiting, queues, seen, adopted, branches, focuses) = Default::default();
         let mut grower = Self {
             space,
             catalog,
@@ -128,6 +115,7 @@ impl<'s, 'a> Grower<'s, 'a> {
             waiting,
             queues,
             seen,
+            adopted,
             branches,
             focuses,
             max_nodes,
@@ -136,16 +124,15 @@ impl<'s, 'a> Grower<'s, 'a> {
         let root = Node::new(Block::empty(space.roots.len()), space.layout.all(), 1.0);
         let mut expanded = grower.expand_all(world, vec![root]);
         let mut paths: Vec<Node> = grower.waiting.iter().flatten().cloned().collect();
-        if space.has_bridges() {
-            let mut first: Vec<_> =
-                (0..grower.waiting.len()).filter_map(|at| Some((grower.waiting[at].as_ref()?, at))).collect();
-            first.retain(|(node, _)| node.fan_out < 64.0 && node.block.size < 1.1);
-            let first: Vec<_> = first.into_iter().map(|(_, at)| at).take(MAX_BRANCHES / 4).collect();
-            let (known, first) = (
-                grower.waiting.len(),
-                first.into_iter().filter_map(|at| grower.waiting[at].take()).collect(),
-            );
-            expanded.extend(grower.expand_all(world, first));
+        if space.has_bridges() && space.max_length > 1 {
+            let known = grower.waiting.len();
+            let is_plain = |node: &mut Node| node.fan_out < 64.0 && node.block.size < 1.2;
+            for at in 0..if space.max_length > 3 { known } else { 0 } {
+                if world.work < until && expanded.len() <= MAX_BRANCHES / 4 {
+                    let node = grower.waiting[at].take_if(is_plain);
+                    expanded.extend(grower.expand_all(world, Vec::from_iter(node)));
+                }
+            }
             paths.extend(grower.waiting[known..].iter().flatten().cloned());
             grower.find_branches(paths);
         }
@@ -156,18 +143,18 @@ impl<'s, 'a> Grower<'s, 'a> {
     fn find_branches(&mut self, mut paths: Vec<Node>) {
         let space = self.space;
         paths.sort_by_key(|node| (node.block.length, std::cmp::Reverse(space.layout.count(&node.cover).pos)));
-        // A predicate that names a constant needs no input.
-        let named = space.language.forms.iter().zip(0..).filter(|(form, _)| {
-            let few = form.table.as_ref().is_none_or(|table| table.len() == 1) && !form.local;
-            few && matches!(form.slots[..], [slot] if slot.flow == Flow::Out || slot.flow == Flow::Any && form.table.is_some())
-        });
+        let named = space.language.forms.iter().zip(0..).filter(|(form, _)| form.names_constant());
         let named = named.map(|(_, form)| {
             let call = Literal::Call {
                 form,
                 args: Args::from_slice(&[Term::var(space.roots.len())]),
                 negated: false,
             };
-            Node::new(Block::empty(space.roots.len()).with(call, 0.0), space.layout.all(), 1.0)
+            Node::new(
+                Block::empty(space.roots.len()).with(space.language, call, 0.0),
+                space.layout.all(),
+                1.0,
+            )
         });
         let branch = |node: Node| {
             let literals = node.block.literals();
@@ -196,12 +183,7 @@ impl<'s, 'a> Grower<'s, 'a> {
         let (roots, width, variables) =
             (space.roots.len(), usize::from(block.width), space.variables(&block.literals()));
         let own = &variables[if block.last().is_some() { roots } else { 1 }..];
-        let shift = |arg: &mut Term| {
-            *arg = arg
-                .as_var()
-                .filter(|&column| column >= roots)
-                .map_or(*arg, |column| Term::var(column + width - roots))
-        };
+        let shift = |column: usize| if column < roots { column } else { column + width - roots };
         for index in 0..self.branches.len() {
             let branch = &self.branches[index];
             let length = usize::from(block.length) + branch.literals.len();
@@ -211,11 +193,8 @@ impl<'s, 'a> Grower<'s, 'a> {
             if !fits || block.last().is_none() && branch.rooted || !space.can_bridge(&branch.variables, own) {
                 continue;
             }
-            let longer = branch.literals.iter().cloned().fold(Arc::clone(block), |block, mut literal| {
-                if let Literal::Call { args, .. } = &mut literal {
-                    args.iter_mut().for_each(shift);
-                }
-                block.with(literal, 0.0)
+            let longer = branch.literals.iter().fold(Arc::clone(block), |block, literal| {
+                block.with(space.language, literal.renamed(shift), 0.0)
             });
             let opened = Some((width as u8, (branch.last + width - roots) as u8));
             let (cover, fan_out) = (cover::both(&node.cover, &branch.cover), node.fan_out * branch.fan_out);
@@ -262,10 +241,10 @@ impl<'s, 'a> Grower<'s, 'a> {
             gain = gain.max(focus.gain.of(counts) * trust);
             recall = recall.max(counts.pos as f32 / focus.positives * trust);
         }
-        let base = knob("RECALL", 0.5) * log2(recall)
+        let base = knob("RECALL", 1.2) * log2(recall)
             - node.block.size
-            - knob("FAN", 0.5) * log2(1.0 + node.fan_out);
-        [knob("W1", 2.0), knob("W2", 12.0)].map(|weight| ((base + weight * gain) * 1024.0) as i32)
+            - knob("FAN", 0.3) * log2(1.0 + node.fan_out);
+        [knob("W1", 2.0), knob("W2", 30.0)].map(|weight| ((base + weight * gain) * 1024.0) as i32)
     }
 
     fn enqueue(&mut self, node: Node) {
@@ -277,6 +256,36 @@ impl<'s, 'a> Grower<'s, 'a> {
             queue.push((priority, at));
         }
         self.waiting.push(Some(node));
+    }
+
+    /// Takes in a block from outside the search, unless it covers no positive. Returns its place in the catalogue.
+    pub fn adopt(&mut self, world: &mut World<'a>, block: &Arc<Block>) -> Option<u32> {
+        let (space, literals) = (self.space, block.literals());
+        let id = fingerprint(space.language, &literals, space.roots.len());
+        if let Some(&known) = self.adopted.get(&id) {
+            return known;
+        }
+        let (last, prefix) = literals[..literals.len() - usize::from(block.is_negated())].split_last()?;
+        let found = world.join(|joiner| {
+            let rows = joiner.extend_all(space.rows.clone(), prefix)?;
+            joiner
+                .cover(&rows, last, &space.layout, &[])
+                .map(|(cover, fan_out)| (cover, rows.fan_out() * fan_out))
+        });
+        let place = found.map(|(cover, fan_out)| {
+            if block.is_negated() {
+                return self.catalog.insert(block, &cover::without(&space.layout.all(), &cover));
+            }
+            let place = self.catalog.insert(block, &cover);
+            if self.seen.insert(id)
+                && usize::from(block.length) < space.max_length
+                && usize::from(block.width) > space.roots.len()
+            {
+                self.enqueue(Node::new(Arc::clone(block), cover, fan_out));
+            }
+            place
+        });
+        *self.adopted.entry(id).or_insert(place)
     }
 
     /// Expands blocks until the world's work reaches `until`. False if there is none left to expand.
@@ -337,7 +346,7 @@ impl<'s, 'a> Grower<'s, 'a> {
             self.catalog.insert(block, &child.cover);
             if space.language.negation && !matches!(block.last(), Some(Literal::Equal { .. })) {
                 self.catalog.insert(
-                    &block.with(Literal::Not, 0.0),
+                    &block.with(space.language, Literal::Not, 0.0),
                     &cover::without(&space.layout.all(), &child.cover),
                 );
             }

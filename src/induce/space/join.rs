@@ -286,14 +286,21 @@ impl<'j, 'a> Joiner<'j, 'a> {
     }
 
     /// The examples that have a row of which the literal holds, and about how many rows each of theirs
-    /// would give. There is nothing if no positive has one.
-    pub fn cover(&mut self, rows: &Rows, literal: &Literal, layout: &Layout) -> Option<(Cover, f32)> {
+    /// would give. There is nothing if no positive has one. `twins` may give, for each example, the first
+    /// that is sure to have the same result.
+    pub fn cover(
+        &mut self,
+        rows: &Rows,
+        literal: &Literal,
+        layout: &Layout,
+        twins: &[u32],
+    ) -> Option<(Cover, f32)> {
         let Literal::Call { form, args, negated } = literal else {
-            return covered(rows, layout, |row| self.test(literal, row)).map(|cover| (cover, 1.0));
+            return covered(rows, layout, twins, |row| self.test(literal, row)).map(|cover| (cover, 1.0));
         };
         let probe = Probe::new(self.language, *form, args, rows.width);
         let (mut cells, mut hits) = (0, 0);
-        let cover = covered(rows, layout, |row| {
+        let cover = covered(rows, layout, twins, |row| {
             let found = self.matches(&probe, row, |_| ControlFlow::Break(())).break_value();
             (cells, hits) = (cells + found.unwrap_or(0), hits + usize::from(found.is_some()));
             found.is_some() != *negated
@@ -304,14 +311,20 @@ impl<'j, 'a> Joiner<'j, 'a> {
 }
 
 #[inline(always)]
-fn covered(rows: &Rows, layout: &Layout, mut holds: impl FnMut(&[Term]) -> bool) -> Option<Cover> {
+fn covered(
+    rows: &Rows,
+    layout: &Layout,
+    twins: &[u32],
+    mut holds: impl FnMut(&[Term]) -> bool,
+) -> Option<Cover> {
     let (mut cover, mut any) = (layout.none(), false);
     let words = &mut cover[..];
     for (bit, mut own) in rows.examples() {
         if !any && !layout.is_positive(bit) {
             return None;
         }
-        if own.any(&mut holds) {
+        let twin = twins.get(bit).map_or(bit, |&twin| twin as usize);
+        if if twin < bit { cover::contains(words, twin) } else { own.any(&mut holds) } {
             cover::insert(words, bit);
             any = true;
         }

@@ -63,6 +63,17 @@ pub(crate) struct Form {
     pub lazy: bool,
 }
 
+impl Form {
+    /// Whether it is like `zero/1`, and can be called with no input.
+    pub fn names_constant(&self) -> bool {
+        let single = self
+            .table
+            .as_ref()
+            .map_or(self.slots.iter().all(|slot| slot.flow == Flow::Out), |table| table.len() == 1);
+        single && !self.local && matches!(self.slots[..], [Slot { flow: Flow::Out | Flow::Any, .. }])
+    }
+}
+
 /// The tests on two numbers that are allowed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pairs {
@@ -79,6 +90,8 @@ pub(crate) struct Language {
     pub pairs: Pairs,
     pub limits: Limits,
     pub negation: bool,
+    /// The type that names an example's own little world, if one seems to.
+    pub world: Option<Type>,
     /// What the user should know of the bias.
     pub warnings: Vec<String>,
 }
@@ -99,7 +112,7 @@ impl Language {
         deadline: &Deadline,
     ) -> Self {
         let mut warnings = vec![];
-        let unbiased = bias.body.is_empty() && bias.either.is_empty();
+        let unbiased = !bias.declares_body();
         let mut modes = body_modes(terms, contexts.background, bias, head, &mut warnings);
         let mut bounded: HashMap<_, Sides> =
             bias.arithmetic.types.iter().map(|&name| (Some(name), Sides::both(true))).collect();
@@ -149,12 +162,14 @@ impl Language {
             pairs: Pairs { less: unbiased, factor },
             limits: bias.limits,
             negation: bias.negation,
+            world: None,
             warnings,
         };
         if !typed || unbiased {
             language.infer(terms, cases, !typed, unbiased);
         }
         language.forms = language.forms.drain(..).flat_map(with_constants).collect();
+        language.world = language.find_world();
         language.check_reachable(terms);
         language
     }
@@ -181,6 +196,8 @@ impl Language {
     fn infer(&mut self, terms: &Terms, cases: &[Case], types: bool, unbiased: bool) {
         let mut columns = Columns::new();
         let mut slots = vec![];
+        // Rules can make values that no table holds, so a value that no other column shares proves little.
+        let computed = self.forms.iter().any(|form| form.table.is_none());
         for form in &mut self.forms {
             let (count, skip) = (form.slots.len(), usize::from(form.local));
             for (place, slot) in form.slots.iter_mut().enumerate() {
@@ -205,13 +222,25 @@ impl Language {
         let subjects: Vec<_> = subjects.map(|column| columns.type_of(column)).collect();
         for (index, (slot, column, attribute)) in slots.into_iter().enumerate() {
             let type_id = columns.type_of(column);
-            slot.type_id = if types { type_id } else { ANY };
+            slot.type_id = if types && (!computed || columns.is_entity(column)) { type_id } else { ANY };
             if unbiased {
                 let subject = subjects.contains(&type_id);
                 slot.constant |= attribute && !subject && columns.is_categorical(column);
                 slot.sides = Sides::both(columns.is_measurement(column) && !(subject && index >= first_head));
             }
         }
+    }
+
+    /// The type of the head's first argument, if it stands nowhere but in first arguments.
+    fn find_world(&self) -> Option<Type> {
+        let world = self.head_slots.first()?.type_id;
+        let mut later = self
+            .forms
+            .iter()
+            .map(|form| &form.slots)
+            .chain([&self.head_slots])
+            .flat_map(|slots| slots.iter().skip(1));
+        later.all(|slot| !compatible(slot.type_id, world)).then_some(world)
     }
 
     /// Warns of the predicates that no clause can call, because nothing yields the type of an input.
@@ -254,7 +283,7 @@ fn body_modes(
     // These would see the target change as it is learned.
     let circular = background.callers(terms, target.as_slice());
     let mut modes = [&bias.body[..], &bias.either].concat();
-    if modes.is_empty() {
+    if !bias.declares_body() {
         let defined = background.predicates().filter(|functor| functor.arity < MAX_WIDTH / 2);
         modes = defined.map(|functor| open_mode(terms, functor)).collect();
     }

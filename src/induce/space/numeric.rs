@@ -270,6 +270,8 @@ pub(crate) fn refit(
     let mut literals: Vec<Literal> = literals.into_iter().cloned().collect();
     literals.insert(at, bound);
     Some(
-        literals.into_iter().fold(Block::empty(space.roots.len()), |block, literal| block.with(literal, 0.0)),
+        literals
+            .into_iter()
+            .fold(Block::empty(space.roots.len()), |block, literal| block.with(space.language, literal, 0.0)),
     )
 }

@@ -1,10 +1,12 @@
 //! The refinement operator: which calls may extend a block.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::block::ANONYMOUS;
 use super::language::{Form, MAX_WIDTH, Type};
 use super::{Args, Block, Language, Literal, Rows, Variable, compatible};
+use crate::collections::HashMap;
 use crate::induce::Limit;
 use crate::induce::cover::Layout;
 use crate::task::Flow;
@@ -30,6 +32,8 @@ pub(crate) struct Space<'a> {
     pub pruning: bool,
     /// Pairs of types that some literal can link, if a variable of the first is supplied from the head.
     bridges: Vec<(Type, Type)>,
+    /// For each subset of the head's variables, if they are few, the result of [`Self::twins`].
+    twins: Vec<OnceLock<Vec<u32>>>,
 }
 
 /// The variables that the next literal must join: at least one from each range that is not empty.
@@ -66,7 +70,10 @@ impl<'a> Space<'a> {
         }
         let max_length = language.limits.max_body.unwrap_or(MAX_LENGTH).min(MAX_LENGTH);
         let max_width = language.limits.max_vars.map_or(MAX_WIDTH, |most| MAX_WIDTH.min(most + 1));
+        let twins =
+            (0..if roots.len() <= 7 { 1 << (roots.len() - 1) } else { 0 }).map(|_| OnceLock::new()).collect();
         Self {
+            twins,
             language,
             roots,
             rows,
@@ -84,6 +91,25 @@ impl<'a> Space<'a> {
         let mut variables = self.roots.clone();
         literals.iter().for_each(|literal| self.language.add_variables(literal, &mut variables));
         variables
+    }
+
+    /// For each example, the first that has the same values in these columns. A block that uses no other
+    /// head variables is true of both or of neither.
+    pub(super) fn twins(&self, columns: u64) -> &[u32] {
+        let Some(twins) = self.twins.get((columns >> 1) as usize & self.twins.len().wrapping_sub(1)) else {
+            return &[];
+        };
+        twins.get_or_init(|| {
+            let columns = columns | u64::from(self.language.forms.iter().any(|form| form.local));
+            let (mut firsts, mut twins) = (HashMap::default(), vec![0; self.layout.words * 64]);
+            for ((bit, _), row) in self.rows.examples().zip(self.rows.rows()) {
+                let key = Args::from_iter(
+                    (0..row.len()).filter(|column| columns >> column & 1 == 1).map(|column| row[column]),
+                );
+                twins[bit] = *firsts.entry(key).or_insert(bit as u32);
+            }
+            twins
+        })
     }
 
     pub(super) fn has_bridges(&self) -> bool {
