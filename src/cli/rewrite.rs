@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use hornwood::rewrite::{Cause, Limits, Normalizer, Theory};
+use hornwood::rewrite::{self, Budget, Cause, Limits, Normalizer, Theory, Verdict};
 use hornwood::syntax::{Diagnostic, Source};
 use hornwood::term::Terms;
 use serde_json::json;
@@ -17,23 +17,41 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     Normalize(Normalize),
+    Check(Check),
+    Complete(Complete),
+    Equal(Equal),
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let terms = &mut Terms::new();
     match args.command {
         Command::Normalize(args) => normalize(args, terms, context),
+        Command::Check(args) => check(args, terms, context),
+        Command::Complete(args) => complete(args, terms, context),
+        Command::Equal(args) => equal(args, terms, context),
     }
 }
 
-/// Reads a file that must hold no equations, which have no direction to rewrite in.
-fn read_rules(path: &Path, terms: &mut Terms) -> Result<Theory, Failure> {
-    let theory = Theory::read(&Source::read(path)?, terms)?;
-    if !theory.equations.is_empty() {
-        let advice = "it has equations; write `->` for `=`, or turn them into rules with `rewrite complete`";
-        return Err(Diagnostic::about(path.display(), advice).into());
-    }
-    Ok(theory)
+fn read(path: &Path, terms: &mut Terms) -> Result<Theory, Failure> {
+    Ok(Theory::read(&Source::read(path)?, terms)?)
+}
+
+/// Refuses equations, which have no direction to rewrite in.
+fn directed(theory: Theory, path: &Path) -> Result<Theory, Diagnostic> {
+    let advice = "it has equations; write `->` for `=`, or turn them into rules with `rewrite complete`";
+    if theory.equations.is_empty() { Ok(theory) } else { Err(Diagnostic::about(path.display(), advice)) }
+}
+
+fn budget(steps: u64, context: &Context) -> Budget {
+    Budget { steps, seed: context.seed, deadline: context.deadline.clone() }
+}
+
+fn print_verdict(verdict: &Verdict, terms: &Terms, context: &Context) -> Result<(), Failure> {
+    let Verdict { answer, reason, witness } = verdict;
+    context.print([&answer.to_string()].into_iter().chain(reason), || {
+        let witness = Vec::from_iter(witness.iter().map(|&term| terms.display(term).to_string()));
+        json!({ "answer": answer.to_string(), "reason": reason, "witness": witness })
+    })
 }
 
 /// Print the normal form of each `?- term.` in a file of rules
@@ -53,7 +71,7 @@ struct Normalize {
 }
 
 fn normalize(args: Normalize, terms: &mut Terms, context: &Context) -> Result<(), Failure> {
-    let Theory { rules, queries, .. } = read_rules(&args.file, terms)?;
+    let Theory { rules, queries, .. } = directed(read(&args.file, terms)?, &args.file)?;
     if queries.is_empty() {
         return Err(Diagnostic::about(args.file.display(), "it has no `?- term.` to normalise").into());
     }
@@ -84,4 +102,77 @@ fn normalize(args: Normalize, terms: &mut Terms, context: &Context) -> Result<()
         };
         Failure::NoResult(format!("no normal form for query {}: {error}{advice}", forms.len() + 1))
     })
+}
+
+/// Check whether rules are confluent, or terminate
+///
+/// Prints YES, NO or MAYBE, and then the reason.
+#[derive(clap::Args)]
+#[command(after_help = "Example: hornwood rewrite check examples/peano.pl --termination")]
+struct Check {
+    /// Rules in Prolog syntax, or in the ARI format if the name ends in .ari
+    file: PathBuf,
+    /// Check termination instead of confluence
+    #[arg(long)]
+    termination: bool,
+    /// How long to search, in counted steps
+    #[arg(long, value_name = "N", default_value_t = Budget::check().steps)]
+    steps: u64,
+}
+
+fn check(args: Check, terms: &mut Terms, context: &Context) -> Result<(), Failure> {
+    let (theory, improper) = Theory::read_leniently(&Source::read(&args.file)?, terms)?;
+    let (rules, budget) = (directed(theory, &args.file)?.rules, budget(args.steps, context));
+    let verdict = match (args.termination, improper) {
+        (true, None) => rewrite::check_termination(terms, &rules, &budget),
+        (true, Some(rule)) => Verdict::improper(&rule),
+        (false, None) => rewrite::check_confluence(terms, &rules, &budget),
+        (false, Some(rule)) => return Err(rule.into()),
+    };
+    print_verdict(&verdict, terms, context)
+}
+
+/// Turn equations and rules into a reduced convergent system, by Knuth–Bendix completion
+#[derive(clap::Args)]
+#[command(after_help = "Example: hornwood rewrite complete examples/group.pl")]
+struct Complete {
+    file: PathBuf,
+    /// How long to search, in counted steps
+    #[arg(long, value_name = "N", default_value_t = Budget::completion().steps)]
+    steps: u64,
+}
+
+fn complete(args: Complete, terms: &mut Terms, context: &Context) -> Result<(), Failure> {
+    let equations = read(&args.file, terms)?.as_equations();
+    let equations =
+        equations.ok_or(Diagnostic::about(args.file.display(), "conditional rules cannot be completed"))?;
+    let completion = rewrite::complete(terms, &equations, &budget(args.steps, context))
+        .map_err(|error| Failure::NoResult(format!("not completed: {error}")))?;
+    let rules = Vec::from_iter(completion.rules.iter().map(|rule| rule.to_text(terms)));
+    context.print(&rules, || json!({ "rules": rules, "reason": completion.reason }))?;
+    note(completion.reason.join("\n"));
+    Ok(())
+}
+
+/// Decide whether a file's equations and rules make two terms equal
+///
+/// Prints YES, NO or MAYBE, and then the reason. NO needs a convergent system, which is sought by completion.
+#[derive(clap::Args)]
+#[command(after_help = "Example: hornwood rewrite equal examples/group.pl 'i(X * Y)' 'i(Y) * i(X)'")]
+struct Equal {
+    file: PathBuf,
+    #[arg(allow_hyphen_values = true)]
+    left: String,
+    #[arg(allow_hyphen_values = true)]
+    right: String,
+    /// How long to search, in counted steps
+    #[arg(long, value_name = "N", default_value_t = Budget::completion().steps)]
+    steps: u64,
+}
+
+fn equal(args: Equal, terms: &mut Terms, context: &Context) -> Result<(), Failure> {
+    let theory = read(&args.file, terms)?;
+    let [left, right] = theory.parse(terms, [&args.left, &args.right])?;
+    let verdict = rewrite::equal(terms, &theory, left, right, &budget(args.steps, context));
+    print_verdict(&verdict, terms, context)
 }

@@ -1,12 +1,15 @@
 //! The ARI format of the termination and confluence competitions, for plain first-order systems.
 
-use super::Rule;
-use super::theory::explain;
 use crate::collections::{HashMap, IndexSet};
 use crate::syntax::{Diagnostic, Sexpr, Source};
-use crate::term::{Term, Terms};
+use crate::term::{Symbol, Term, Terms};
 
-pub(super) fn read(source: &Source, terms: &mut Terms) -> Result<Vec<Rule>, Diagnostic> {
+/// Gives `add` each rule as the term `lhs -> rhs`, with its offset and the names of its variables.
+pub(super) fn read(
+    source: &Source,
+    terms: &mut Terms,
+    mut add: impl FnMut(&Terms, Term, usize, &mut dyn Iterator<Item = &str>) -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
     let items = source.sexprs()?;
     let mut reader = Reader { source, arities: HashMap::default(), variables: IndexSet::default() };
     let mut sides = vec![];
@@ -27,13 +30,12 @@ pub(super) fn read(source: &Source, terms: &mut Terms) -> Result<Vec<Rule>, Diag
             _ => return fault("expected `(format TRS)`, `(fun NAME ARITY)` or `(rule LHS RHS)`"),
         }
     }
-    let rule = |(offset, lhs, rhs)| {
+    sides.into_iter().try_for_each(|(offset, lhs, rhs)| {
         reader.variables.clear();
-        let (lhs, rhs) = (reader.term(terms, lhs)?, reader.term(terms, rhs)?);
-        Rule::new(terms, lhs, rhs)
-            .map_err(|error| source.diagnostic(offset, explain(error, reader.variables.iter().copied())))
-    };
-    sides.into_iter().map(rule).collect()
+        let sides = [reader.term(terms, lhs)?, reader.term(terms, rhs)?];
+        let rule = terms.compound(Symbol::ARROW, &sides);
+        add(terms, rule, offset, &mut reader.variables.iter().copied())
+    })
 }
 
 struct Reader<'s> {
@@ -48,13 +50,16 @@ impl<'s> Reader<'s> {
         let fault = |message| Err(self.source.diagnostic(sexpr.offset(), message));
         let (root, args) = sexpr.list().and_then(<[_]>::split_first).unwrap_or((sexpr, &[]));
         let Some(name) = root.word() else { return fault("a term starts with a name".into()) };
-        match self.arities.get(name) {
-            None if sexpr.word().is_some() => Ok(Term::var(self.variables.insert_full(name).0)),
-            None => fault(format!("`{name}` is not declared; add `(fun {name} {})`", args.len())),
-            Some(&arity) if arity != args.len() => {
+        let numeral = name.parse::<i64>().ok().filter(|value| value.to_string() == name);
+        match (self.arities.get(name), numeral) {
+            (None, _) if sexpr.word().is_some() => Ok(Term::var(self.variables.insert_full(name).0)),
+            (None, _) => fault(format!("`{name}` is not declared; add `(fun {name} {})`", args.len())),
+            (Some(&arity), _) if arity != args.len() => {
                 fault(format!("`{name}` is declared with arity {arity}, but has {} here", args.len()))
             }
-            Some(_) => {
+            // A numeral is the same constant as in Prolog syntax, so that a query can name it.
+            (Some(0), Some(value)) => Ok(terms.int(value)),
+            _ => {
                 let args: Vec<_> = args.iter().map(|arg| self.term(terms, arg)).collect::<Result<_, _>>()?;
                 let name = terms.symbol(name);
                 Ok(terms.compound(name, &args))

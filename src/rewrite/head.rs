@@ -38,6 +38,14 @@ impl Heads {
         }
     }
 
+    /// A constant as it is written, or `name/arity`.
+    pub fn describe(&self, terms: &Terms, head: u32) -> String {
+        match self.0[head as usize] {
+            Head::Leaf(term) => terms.display(term).to_string(),
+            Head::Compound(functor) => terms.indicator(functor),
+        }
+    }
+
     /// The term with this root and these arguments.
     pub fn apply(&self, terms: &mut Terms, head: u32, args: &[Term]) -> Term {
         match self.0[head as usize] {

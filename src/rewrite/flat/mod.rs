@@ -1,0 +1,23 @@
+//! What the checks and completion share: a private form of terms, and the basic operations on rules.
+//!
+//! These searches make and drop millions of small terms, which would pile up in a hash-consed store.
+
+mod context;
+mod graph;
+mod index;
+mod solver;
+mod system;
+mod tree;
+mod unfold;
+mod unify;
+
+pub(super) use context::{Context, Search, Spent};
+pub(super) use graph::Graph;
+pub(super) use index::Index;
+pub(super) use solver::{Constraints, Decrease};
+pub(super) use system::{CriticalPair, Pair, System};
+pub(super) use tree::{
+    MAX_SIZE, Node, Tree, args, at, compatible, contains, duplicates, is_linear, matching, renumber, replace,
+};
+pub(super) use unfold::Unfolding;
+pub(super) use unify::Unifier;

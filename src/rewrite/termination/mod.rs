@@ -1,0 +1,87 @@
+//! Whether every rewrite sequence ends.
+
+mod dependency_pairs;
+mod loops;
+mod polynomial;
+
+use super::flat::{Context, Pair, Search, System};
+use super::order::Order;
+use super::{Budget, Rule, Verdict};
+use crate::term::Terms;
+
+/// Checks that no term can be rewritten for ever, in any order of steps.
+///
+/// With conditional rules, YES also covers the evaluation of conditions. The witness of a NO is a rewrite
+/// sequence whose last term contains an instance of its first.
+///
+/// ```
+/// use hornwood::rewrite::{Answer, Budget, Theory, check_termination};
+/// use hornwood::syntax::Source;
+///
+/// let mut terms = hornwood::term::Terms::new();
+/// let source = Source::new("rules.pl", "f(s(X)) -> g(X).  g(X) -> s(f(s(X))).");
+/// let rules = Theory::read(&source, &mut terms)?.rules;
+/// assert_eq!(check_termination(&mut terms, &rules, &Budget::check()).answer, Answer::No);
+/// assert_eq!(check_termination(&mut terms, &rules[..1], &Budget::check()).answer, Answer::Yes);
+/// # Ok::<(), hornwood::syntax::Diagnostics>(())
+/// ```
+pub fn check_termination(terms: &mut Terms, rules: &[Rule], budget: &Budget) -> Verdict {
+    let mut cx = Context::new(terms, budget);
+    let calls = cx.pairs(rules.iter().flat_map(|rule| rule.evaluated().map(|term| (rule.lhs, term))));
+    let certain = rules.iter().filter(|rule| rule.conditions.is_empty());
+    let (Ok(calls), Ok(certain)) = (calls, cx.pairs(certain.map(|rule| (rule.lhs, rule.rhs)))) else {
+        return Verdict::too_large();
+    };
+    let proof = || {
+        let note = "Conditions are ignored, and each term in one is treated as another right side.";
+        let note = (calls.len() > rules.len()).then(|| note.to_owned());
+        Ok(prove(&cx, &calls)?.map(|proof| Verdict::yes(note.into_iter().chain(proof).collect())))
+    };
+    (cx.attempt(1, || loops::find(&cx, &certain)))
+        .or_else(|| cx.attempt(70, proof))
+        .or_else(|| cx.attempt(100, || loops::find(&cx, &certain)))
+        .unwrap_or_else(|| Verdict::unsettled(&cx))
+}
+
+/// A path order or a Knuth–Bendix order that orients the rules.
+pub(super) fn find_order(cx: &Context, rules: &[Pair]) -> Option<Order> {
+    (cx.attempt(50, || Order::lpo(cx)?.extended(cx, rules)))
+        .or_else(|| cx.attempt(100, || Order::find_kbo(cx, rules)))
+}
+
+/// A proof that the rules terminate.
+pub(super) fn prove(cx: &Context, rules: &[Pair]) -> Search<Vec<String>> {
+    let (mut rules, mut proof) = (rules.to_vec(), vec![]);
+    while !rules.is_empty() {
+        let opening =
+            if proof.is_empty() { "Every rule decreases in" } else { "The other rules decrease in" };
+        let by_order = || Ok(find_order(cx, &rules).map(|order| order.describe(cx, opening)));
+        let by_pairs = || dependency_pairs::prove(cx, &System::build(cx, rules.iter().cloned())?);
+        if let Some(rest) = cx.attempt(10, by_order).or_else(|| cx.attempt(60, by_pairs)) {
+            return Ok(Some([proof, rest].concat()));
+        }
+        let Some(removal) = polynomial::remove_rules(cx, &mut rules, &mut vec![])? else { return Ok(None) };
+        proof.extend(removal);
+    }
+    proof.push("No rules remain.".into());
+    Ok(Some(proof))
+}
+
+/// A proof that no sequence of steps by both sets of rules has infinitely many `strict` ones.
+pub(super) fn prove_relative(
+    cx: &Context,
+    mut strict: Vec<Pair>,
+    mut weak: Vec<Pair>,
+) -> Search<Vec<String>> {
+    let mut proof = vec![];
+    while !strict.is_empty() {
+        let Some(removal) = polynomial::remove_rules(cx, &mut strict, &mut weak)? else { return Ok(None) };
+        proof.extend(removal);
+    }
+    Ok(Some(proof))
+}
+
+/// Whether a short search finds a loop, which spares a long search for a proof.
+pub(super) fn loops_plainly(cx: &Context, rules: &[Pair]) -> bool {
+    cx.attempt(2, || loops::find(cx, rules)).is_some()
+}
