@@ -1,3 +1,62 @@
-//! Not written yet.
+//! The time per query of the rewrite-system learner, on random algebras of growing size.
+//!
+//! Run it with `cargo bench --bench rewrite`. The teacher's time, which is small, is included.
 
-fn main() {}
+use std::collections::HashMap;
+use std::error::Error;
+use std::time::{Duration, Instant};
+
+use hornwood::oracle::{ClassOracle, OracleError};
+use hornwood::rewrite::{Signature, learn};
+use hornwood::term::{Term, Terms};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+/// The numbers of classes and of binary symbols.
+const TARGETS: [(usize, usize); 6] = [(30, 1), (30, 13), (30, 130), (30, 1300), (95, 130), (300, 13)];
+const REPEATS: usize = 5;
+
+/// A random algebra. The learner asks about each cell of its tables once, so none has to be kept.
+struct Algebra {
+    classes: i64,
+    random: Xoshiro256PlusPlus,
+    constants: HashMap<Term, i64>,
+}
+
+impl ClassOracle for Algebra {
+    fn class(&mut self, terms: &mut Terms, tree: Term) -> Result<Term, OracleError> {
+        let class = self.constants.get(&tree).copied();
+        Ok(terms.int(class.unwrap_or_else(|| self.random.random_range(0..self.classes))))
+    }
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("classes\tsymbols\tqueries\tlearn_ms\tlearn_ns_per_query\tgeneralize_ns_per_query");
+    for (classes, symbols) in TARGETS {
+        let binary = String::from_iter((0..symbols).map(|symbol| format!(",f{symbol}/2")));
+        let queries = 2 + symbols * classes * classes;
+        let (mut learning, mut folding) = (Duration::MAX, Duration::MAX);
+        for _ in 0..REPEATS {
+            let terms = &mut Terms::new();
+            let signature = Signature::parse(terms, &format!("a/0,b/0{binary}"))?;
+            let constants = HashMap::from([(terms.atom("a"), 0), (terms.atom("b"), 1)]);
+            let random = Xoshiro256PlusPlus::seed_from_u64(1);
+            let mut teacher = Algebra { classes: classes as i64, random, constants };
+
+            let start = Instant::now();
+            let learned = learn(terms, &signature, &mut teacher, classes)?;
+            assert_eq!((learned.queries(), learned.rules().len()), (queries, queries - classes));
+            learning = learning.min(start.elapsed());
+
+            let start = Instant::now();
+            assert!(learned.generalize(terms).len() <= queries);
+            folding = folding.min(start.elapsed());
+        }
+        let [learn_ns, fold_ns] = [learning, folding].map(|time| time.as_nanos() / queries as u128);
+        println!(
+            "{classes}\t{symbols}\t{queries}\t{:.2}\t{learn_ns}\t{fold_ns}",
+            learning.as_secs_f64() * 1e3
+        );
+    }
+    Ok(())
+}

@@ -1,11 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use hornwood::rewrite::{self, Budget, Cause, Limits, Normalizer, Theory, Verdict};
+use hornwood::oracle::{ClassOracle, Counts};
+use hornwood::rewrite::{self, Budget, Cause, LearnError, Limits, Normalizer, Signature, Theory, Verdict};
 use hornwood::syntax::{Diagnostic, Source};
 use hornwood::term::Terms;
 use serde_json::json;
 
 use crate::common::{Context, Failure, note};
+use crate::identify::teacher::{QueryOptions, failure};
 
 /// Normalise terms, and check, complete or learn rewrite systems
 #[derive(clap::Args)]
@@ -20,6 +22,7 @@ enum Command {
     Check(Check),
     Complete(Complete),
     Equal(Equal),
+    Learn(Learn),
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
@@ -29,6 +32,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         Command::Check(args) => check(args, terms, context),
         Command::Complete(args) => complete(args, terms, context),
         Command::Equal(args) => equal(args, terms, context),
+        Command::Learn(args) => learn(args, terms, context),
     }
 }
 
@@ -175,4 +179,74 @@ fn equal(args: Equal, terms: &mut Terms, context: &Context) -> Result<(), Failur
     let [left, right] = theory.parse(terms, [&args.left, &args.right])?;
     let verdict = rewrite::equal(terms, &theory, left, right, &budget(args.steps, context));
     print_verdict(&verdict, terms, context)
+}
+
+/// Learn a rewrite system from a teacher that names the class of any ground tree
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("source").required(true))]
+#[command(
+    after_help = "Example: hornwood rewrite learn --signature a/2,b/1,c/0,d/0 --target examples/leftmost.pl"
+)]
+struct Learn {
+    /// The function symbols, such as a/2,b/1,c/0
+    #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
+    signature: String,
+    /// A file of convergent rules; a tree's class is its normal form
+    #[arg(long, value_name = "FILE", group = "source")]
+    target: Option<PathBuf>,
+    /// A command that answers class queries, as lines of JSON
+    #[arg(long, value_name = "COMMAND", group = "source")]
+    teacher: Option<String>,
+    /// Fold the ground rules into fewer rules with variables
+    #[arg(long)]
+    generalize: bool,
+    /// Give up on a target with more classes than this
+    #[arg(long, value_name = "N", default_value_t = 500)]
+    max_classes: usize,
+    /// The most random deeper trees with which to test that the teacher is a congruence
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    checks: usize,
+    #[command(flatten)]
+    options: QueryOptions,
+}
+
+fn learn(args: Learn, terms: &mut Terms, context: &Context) -> Result<(), Failure> {
+    let signature = Signature::parse(terms, &args.signature)?;
+    if let Some(command) = &args.teacher {
+        return learn_from(args.options.spawn(command, context)?, &signature, &args, terms, context);
+    }
+    let path = args.target.as_deref().ok_or("give --target or --teacher")?;
+    let rules = directed(read(path, terms)?, path)?.rules;
+    let limits = Limits { deadline: context.deadline.clone(), ..Limits::default() };
+    learn_from(Normalizer::new(terms, &rules).with_limits(limits), &signature, &args, terms, context)
+}
+
+fn learn_from(
+    teacher: impl ClassOracle,
+    signature: &Signature,
+    args: &Learn,
+    terms: &mut Terms,
+    context: &Context,
+) -> Result<(), Failure> {
+    let failed = |error| match error {
+        LearnError::Oracle(cause) => failure(cause),
+        LearnError::TooManyClasses(_) => Failure::NoResult(format!("stopped: {error}; see --max-classes")),
+        LearnError::NoCongruence { .. } => error.into(),
+    };
+    let mut counts = Counts::default();
+    let mut teacher = args.options.wrap(teacher, &mut counts, context)?;
+    let learned = rewrite::learn(terms, signature, &mut teacher, args.max_classes).map_err(failed)?;
+    let checks = learned.verify(terms, &mut teacher, args.checks, context.seed).map_err(failed)?;
+    let rules = if args.generalize { learned.generalize(terms) } else { learned.rules() };
+    let rules = Vec::from_iter(rules.iter().map(|rule| rule.to_text(terms)));
+    let (classes, queries) = (learned.representatives().len(), learned.queries());
+    context.print(
+        &rules,
+        || json!({ "rules": rules, "classes": classes, "queries": queries, "checks": checks }),
+    )?;
+    note(format_args!(
+        "classes: {classes}, rules: {}, queries: {queries}, further checks: {checks}",
+        rules.len()
+    ));
+    Ok(())
 }

@@ -10,6 +10,12 @@ enum Head {
     Compound(Functor),
 }
 
+impl Head {
+    fn of(terms: &Terms, term: Term) -> Self {
+        terms.functor(term).filter(|_| term.is_compound()).map_or(Self::Leaf(term), Self::Compound)
+    }
+}
+
 /// The roots of terms, numbered from zero in order of appearance.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Heads(IndexSet<Head>);
@@ -21,8 +27,12 @@ impl Heads {
 
     /// The number of the term's root.
     pub fn number(&mut self, terms: &Terms, term: Term) -> u32 {
-        let functor = terms.functor(term).filter(|_| term.is_compound());
-        self.0.insert_full(functor.map_or(Head::Leaf(term), Head::Compound)).0 as u32
+        self.0.insert_full(Head::of(terms, term)).0 as u32
+    }
+
+    /// The number of the term's root, if it has one.
+    pub fn find(&self, terms: &Terms, term: Term) -> Option<usize> {
+        self.0.get_index_of(&Head::of(terms, term))
     }
 
     /// Forgets all but the first `len` heads.

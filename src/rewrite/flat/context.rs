@@ -38,7 +38,8 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(terms: &'a mut Terms, budget: &Budget) -> Self {
-        let (heads, used, interrupt) = Default::default();
+        let (heads, used) = Default::default();
+        let interrupt = budget.deadline.check().err().into();
         let random = Xoshiro256PlusPlus::seed_from_u64(budget.seed).into();
         let (terms, limit, budget) = (terms.into(), budget.steps.into(), budget.clone());
         Self { terms, heads, budget, used, limit, interrupt, random }

@@ -10,15 +10,22 @@ use crate::collections::{HashSet, hash_of};
 /// A step at a variable always applies, and so is tried later than its size suggests.
 const VARIABLE_PENALTY: usize = 6;
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    cost: usize,
+    serial: usize,
+    penalty: usize,
+    sequence: Vec<Tree>,
+}
+
 /// An endless supply of rewrite sequences, with small ones first.
 pub struct Unfolding<'a> {
     rules: &'a [Pair],
-    /// Each sequence with its cost, its serial number and its penalty.
-    open: BinaryHeap<Reverse<(usize, usize, usize, Vec<Tree>)>>,
+    open: BinaryHeap<Reverse<Candidate>>,
     /// The hashes of the ends of the sequences so far. A collision only loses a candidate.
     seen: HashSet<u64>,
-    /// The sequence given last, which is yet to be extended, and its penalty.
-    last: Option<(Vec<Tree>, usize)>,
+    /// The sequence given last, which is yet to be extended.
+    last: Option<Candidate>,
 }
 
 impl<'a> Unfolding<'a> {
@@ -33,18 +40,18 @@ impl<'a> Unfolding<'a> {
         let ends = (&sequence[0], &sequence[sequence.len() - 1]);
         if self.seen.insert(hash_of(ends)) {
             let cost = ends.0.len() + ends.1.len() + sequence.len() + penalty;
-            self.open.push(Reverse((cost, self.seen.len(), penalty, sequence)));
+            self.open.push(Reverse(Candidate { cost, serial: self.seen.len(), penalty, sequence }));
         }
     }
 
     pub fn next(&mut self, cx: &Context) -> Search<&[Tree]> {
-        if let Some((mut sequence, penalty)) = self.last.take() {
+        if let Some(Candidate { mut sequence, penalty, .. }) = self.last.take() {
             let variables = renumber(&mut sequence);
             self.extend(cx, &sequence, variables, penalty, true)?;
             self.extend(cx, &sequence, variables, penalty, false)?;
         }
-        self.last = self.open.pop().map(|Reverse((.., penalty, sequence))| (sequence, penalty));
-        Ok(self.last.as_ref().map(|last| &last.0[..]))
+        self.last = self.open.pop().map(|Reverse(candidate)| candidate);
+        Ok(self.last.as_ref().map(|last| &last.sequence[..]))
     }
 
     /// Adds every way to take one more step after the sequence, or before it.

@@ -24,8 +24,8 @@ fn args<'a>(cells: &'a [u32], heads: &Heads, at: Address) -> &'a [Address] {
 }
 
 impl Heap {
-    /// Whether two terms are equal, and how many nodes it took to tell.
-    pub fn equal(&mut self, heads: &Heads, left: Address, right: Address) -> (bool, u64) {
+    /// Whether two terms are found equal in visiting at most so many nodes, and how many were visited.
+    pub fn equal(&mut self, heads: &Heads, left: Address, right: Address, most: u64) -> (bool, u64) {
         let (mut visited, mut seen) = (0, HashSet::default());
         self.pairs.clear();
         self.pairs.push((left, right));
@@ -33,7 +33,7 @@ impl Heap {
             if left == right {
                 continue;
             }
-            if self.cells[left as usize] != self.cells[right as usize] {
+            if self.cells[left as usize] != self.cells[right as usize] || visited == most {
                 return (false, visited);
             }
             visited += 1;

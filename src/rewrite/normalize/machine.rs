@@ -93,7 +93,7 @@ impl Machine {
                     let (left, right) = (load(left, frame, cells), load(right, frame, cells));
                     let mut same = left == right;
                     if !same && cells[left as usize] == cells[right as usize] {
-                        let (answer, visited) = self.heap.equal(heads, left, right);
+                        let (answer, visited) = self.heap.equal(heads, left, right, u64::MAX);
                         (same, fuel) = (answer, fuel.saturating_sub(visited));
                     }
                     at = if same == equal { at + 1 } else { otherwise as usize };

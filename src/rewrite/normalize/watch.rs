@@ -172,7 +172,11 @@ impl<'a> Watch<'a> {
             since.extend(rule);
             let active = earlier.as_ref().filter(|earlier| machine.returns.len() >= earlier.depth);
             if let Some(earlier) = active.filter(|earlier| earlier.entry == call.entry)
-                && earlier.args.iter().zip(&call.args).all(|(&a, &b)| machine.heap.equal(heads, a, b).0)
+                && earlier
+                    .args
+                    .iter()
+                    .zip(&call.args)
+                    .all(|(&a, &b)| machine.heap.equal(heads, a, b, WINDOW).0)
             {
                 self.involved = since;
                 return Err(Cause::Loop);
