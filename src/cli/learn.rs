@@ -67,6 +67,7 @@ enum Part {
     Products,
     Revision,
     Reduction,
+    Coincidences,
     Selection,
     Pruning,
 }
@@ -109,6 +110,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
             products: with(Part::Products),
             revision: with(Part::Revision),
             reduction: with(Part::Reduction),
+            coincidences: with(Part::Coincidences),
             selection: with(Part::Selection),
             pruning: with(Part::Pruning),
         },

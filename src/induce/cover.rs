@@ -88,6 +88,10 @@ impl Layout {
         all
     }
 
+    pub fn positives_of(&self, cover: &[u64]) -> Cover {
+        cover.iter().enumerate().map(|(at, &word)| if at < self.pos_words { word } else { 0 }).collect()
+    }
+
     pub fn count(&self, cover: &[u64]) -> Counts {
         self.count_both(cover, cover)
     }

@@ -57,6 +57,8 @@ pub struct Parts {
     pub revision: bool,
     /// Dropping single literals from the chosen clauses.
     pub reduction: bool,
+    /// With few negatives, keeping a test that the positives share too well for chance.
+    pub coincidences: bool,
     /// Choosing the theory from all the clauses met, by local search.
     pub selection: bool,
     /// Not extending a condition whose last literal changes nothing.
@@ -72,7 +74,14 @@ impl Default for Learner {
             seed: 0,
             proof_steps: 1_000_000,
             deadline: Deadline::default(),
-            parts: Parts { products: true, revision: true, reduction: true, selection: true, pruning: true },
+            parts: Parts {
+                products: true,
+                revision: true,
+                reduction: true,
+                coincidences: true,
+                selection: true,
+                pruning: true,
+            },
             on_progress: None,
         }
     }

@@ -96,6 +96,9 @@ pub(super) struct Lexer<'s> {
     /// Whether an operand just ended. If so, `-1` is a subtraction and `=(` starts no compound.
     after_operand: bool,
     text: String,
+    /// The words of the clause above. Tables are mostly sorted, so a word is often the same or the next.
+    above: [Symbol; 8],
+    words: usize,
 }
 
 impl<'s> Lexer<'s> {
@@ -109,6 +112,8 @@ impl<'s> Lexer<'s> {
             multiline_quote: None,
             after_operand: false,
             text: String::new(),
+            above: [Symbol::NIL; 8],
+            words: 0,
         }
     }
 
@@ -117,7 +122,7 @@ impl<'s> Lexer<'s> {
             self.variables.clear();
         }
         self.after_operand = false;
-        self.multiline_quote = None;
+        (self.multiline_quote, self.words) = (None, 0);
     }
 
     /// Where the last token ends.
@@ -132,7 +137,12 @@ impl<'s> Lexer<'s> {
             self.start = self.logos.span().start;
             let token = match lexeme {
                 Ok(Lexeme::Fixed(token)) => token,
-                Ok(Lexeme::Word) => Token::Name(terms.symbol(self.word())),
+                Ok(Lexeme::Word) => {
+                    let (word, place) = (self.word(), self.words % self.above.len());
+                    (self.above[place], self.words) =
+                        (terms.symbol_near(word, self.above[place]), self.words + 1);
+                    Token::Name(self.above[place])
+                }
                 Ok(Lexeme::Variable) => self.variable()?,
                 Ok(Lexeme::Symbolic) if self.logos.slice() == "." && self.at_layout() => {
                     return Ok(Lexed::Dot);

@@ -177,6 +177,12 @@ impl Terms {
         self.symbols.intern(name)
     }
 
+    /// The symbol for a name that is likely to be `near`, or to have been first seen just after it.
+    #[inline]
+    pub(crate) fn symbol_near(&mut self, name: &str, near: Symbol) -> Symbol {
+        self.symbols.intern_near(name, near)
+    }
+
     /// A symbol that this store has never held: `stem` followed by a number.
     pub fn fresh_symbol(&mut self, stem: &str) -> Symbol {
         let known = self.symbols.len();

@@ -74,6 +74,13 @@ impl Symbols {
         &self.text[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]
     }
 
+    /// As [`Self::intern`], but first tries `near` and the symbol after it, which costs no cache miss.
+    #[inline]
+    pub(super) fn intern_near(&mut self, name: &str, near: Symbol) -> Symbol {
+        let is_name = |guess: &Symbol| (1..self.len()).contains(&guess.index()) && self.name(*guess) == name;
+        [near, Symbol(near.0 + 1)].into_iter().find(is_name).unwrap_or_else(|| self.intern(name))
+    }
+
     #[inline]
     pub(super) fn intern(&mut self, name: &str) -> Symbol {
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);

@@ -11,7 +11,7 @@ use self::conjoin::Rule;
 use super::cover::{Counts, Layout};
 use super::learner::random;
 use super::problem::Problem;
-use super::space::{Draft, Rows, Space, Variable, World};
+use super::space::{Draft, Rows, Space, Variable, World, with_coincidence};
 use super::{Theory, knob};
 
 /// The positives and the negatives in the first sample, and in a large one.
@@ -19,6 +19,8 @@ const SMALL: (usize, usize) = (64, 128);
 const LARGE: (usize, usize) = (1024, 1024);
 /// The most wrong examples that join the sample at a time.
 const CORRECTIONS: usize = 64;
+/// With more negatives than this, a test that none of them needs would seldom matter.
+const FEW_NEGATIVES: u32 = 50;
 const MAX_SAMPLES: usize = 8;
 
 pub(super) fn search<'a>(problem: &mut Problem, world: &mut World<'a>, share: f32) {
@@ -46,6 +48,9 @@ pub(super) fn search<'a>(problem: &mut Problem, world: &mut World<'a>, share: f3
         let mut wrong = vec![];
         if exact || last || problem.learner.deadline.check().is_err() {
             let size = rules.iter().map(|rule| rule.size).sum();
+            if exact && problem.total.neg < FEW_NEGATIVES && problem.learner.parts.coincidences {
+                rules.iter_mut().for_each(|rule| keep_coincidences(world, &space, rule));
+            }
             let theory = Theory {
                 clauses: rules.iter().map(|rule| clause(world, &space, rule)).collect(),
                 tabled: vec![],
@@ -90,6 +95,19 @@ fn space<'a>(problem: &Problem, world: &mut World<'a>, sample: &[usize]) -> Spac
         .collect();
     space.pruning = problem.learner.parts.pruning;
     space
+}
+
+/// Adds to each block a test that the rule's positives share too well for chance, within the limits.
+fn keep_coincidences<'a>(world: &mut World<'a>, space: &Space<'a>, rule: &mut Rule) {
+    let positives = space.layout.positives_of(&rule.cover);
+    for at in 0..rule.parts.len() {
+        if rule.parts.iter().map(|part| usize::from(part.block.length)).sum::<usize>() < space.max_length
+            && let Some(longer) =
+                world.join(|joiner| with_coincidence(space, joiner, &rule.parts[at].block, &positives))
+        {
+            rule.parts[at].block = longer;
+        }
+    }
 }
 
 fn clause(world: &mut World, space: &Space, rule: &Rule) -> crate::term::Clause {

@@ -153,7 +153,7 @@ pub(super) fn search<'a>(
             _ if problem.is_exact(&problem.best) && problem.size_bound() <= cost => budget(knob("B1", 3e5)),
             (true, _) => {
                 (knob("PE", 1.5) * improved_at as f32) as u64
-                    + budget((knob("BE", 20.0) * breadth + knob("BE0", 1e6)).min(1e8) * doubt)
+                    + budget((knob("BE", 20.0) * breadth + knob("BE0", 3e6)).min(1e8) * doubt)
             }
             (false, true) => {
                 (knob("PI", 2.0) * improved_at as f32) as u64

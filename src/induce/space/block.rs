@@ -165,24 +165,36 @@ pub(crate) struct Block {
     pub size: f32,
     /// The columns below 64 that it uses.
     pub mentions: u64,
+    /// Those of its own that it uses just once.
+    lone: u64,
 }
 
 impl Block {
     pub fn empty(width: usize) -> Arc<Self> {
-        Arc::new(Self { parent: None, literal: None, length: 0, width: width as u8, size: 0.0, mentions: 0 })
+        Arc::new(Self {
+            parent: None,
+            literal: None,
+            length: 0,
+            width: width as u8,
+            size: 0.0,
+            mentions: 0,
+            lone: 0,
+        })
     }
 
     /// This block and one more literal, which costs `surcharge` over its size.
     pub fn with(self: &Arc<Self>, language: &Language, literal: Literal, surcharge: f32) -> Arc<Self> {
         let width = literal.columns().iter().map(|&column| column as u8 + 1).fold(self.width, u8::max);
+        let new = literal.mask() & u64::MAX.checked_shl(self.width.into()).unwrap_or(0);
+        let lone = self.lone & !literal.mask() | new;
+        // Of two blocks that are otherwise alike, the one with fewer variables is the plainer.
+        let ties = new.count_ones().min(2) as f32 / 64.0 + slack(lone) - slack(self.lone);
         Arc::new(Self {
+            lone,
             parent: Some(Arc::clone(self)),
             length: self.length + literal.length(),
             width,
-            size: self.size
-                + literal.size(language)
-                + surcharge
-                + f32::from((width - self.width).min(2)) / 64.0,
+            size: self.size + literal.size(language) + surcharge + ties,
             mentions: self.mentions | literal.mask(),
             literal: Some(literal),
         })
@@ -234,6 +246,11 @@ impl Block {
         (own.len() == 1 || own.iter().all(|&mask| mask & linked != 0)).then_some(block)
     }
 
+    /// The part of its size that more literals could take away.
+    pub fn slack(&self) -> f32 {
+        slack(self.lone)
+    }
+
     pub fn last(&self) -> Option<&Literal> {
         self.literal.as_ref()
     }
@@ -241,6 +258,11 @@ impl Block {
     pub fn is_negated(&self) -> bool {
         self.literal == Some(Literal::Not)
     }
+}
+
+/// What a block costs for variables that nothing constrains, which often mark a rule cut short.
+fn slack(lone: u64) -> f32 {
+    if lone == 0 { 0.0 } else { super::super::knob("LONE", 0.5) }
 }
 
 /// A hash that ignores the order of the literals and the names of the variables from column `fixed` on.

@@ -126,7 +126,8 @@ impl<'s, 'a> Grower<'s, 'a> {
         let mut paths: Vec<Node> = grower.waiting.iter().flatten().cloned().collect();
         if space.has_bridges() && space.max_length > 1 {
             let known = grower.waiting.len();
-            let is_plain = |node: &mut Node| node.fan_out < 64.0 && node.block.size < 1.2;
+            let is_plain =
+                |node: &mut Node| node.fan_out < 64.0 && node.block.size - node.block.slack() < 1.2;
             for at in 0..if space.max_length > 3 { known } else { 0 } {
                 if world.work < until && expanded.len() <= MAX_BRANCHES / 4 {
                     let node = grower.waiting[at].take_if(is_plain);
@@ -241,8 +242,7 @@ impl<'s, 'a> Grower<'s, 'a> {
             gain = gain.max(focus.gain.of(counts) * trust);
             recall = recall.max(counts.pos as f32 / focus.positives * trust);
         }
-        let base = knob("RECALL", 1.2) * log2(recall)
-            - node.block.size
+        let base = knob("RECALL", 1.2) * log2(recall) - node.block.size + node.block.slack()
             - knob("FAN", 0.3) * log2(1.0 + node.fan_out);
         [knob("W1", 2.0), knob("W2", 30.0)].map(|weight| ((base + weight * gain) * 1024.0) as i32)
     }
@@ -294,7 +294,7 @@ impl<'s, 'a> Grower<'s, 'a> {
             let mut batch = vec![];
             for turn in 0..BATCH {
                 let mut popped = std::iter::from_fn(|| self.queues[turn % 2].pop());
-                let useful = |node: &Node| node.block.size + 1.0 < self.size_bound;
+                let useful = |node: &Node| node.block.size - node.block.slack() + 1.0 < self.size_bound;
                 batch.extend(popped.find_map(|(_, at)| self.waiting[at.0 as usize].take().filter(useful)));
             }
             if batch.is_empty() {

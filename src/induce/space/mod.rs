@@ -6,6 +6,7 @@
 
 mod block;
 mod calls;
+mod coincidence;
 mod columns;
 mod expand;
 mod grow;
@@ -17,6 +18,7 @@ mod render;
 
 pub(super) use block::{Args, Block, Literal, Variable, fingerprint};
 pub(super) use calls::{Calls, Contexts};
+pub(super) use coincidence::with_coincidence;
 pub(super) use grow::{Catalog, Grower};
 pub(super) use join::{Joiner, Probe, Rows, World};
 pub(super) use language::{Form, Language, Slot, compatible, open_mode};
