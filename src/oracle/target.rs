@@ -21,12 +21,14 @@ pub struct TargetTeacher {
     target: Vec<Term>,
     examples: Vec<Term>,
     awkward: Option<Awkward>,
+    /// The last awkward counterexample.
+    last: Option<Term>,
 }
 
 impl TargetTeacher {
     /// A teacher of `target`, as `matcher` reads it.
     pub fn new(matcher: Matcher, target: Vec<Term>) -> Self {
-        Self { matcher, target, examples: vec![], awkward: None }
+        Self { matcher, target, examples: vec![], awkward: None, last: None }
     }
 
     /// Offers these instances as counterexamples, in order, before it makes any of its own.
@@ -50,7 +52,7 @@ impl TargetTeacher {
         holds: &[Term],
         lacks: &[Term],
     ) -> Result<Option<Term>, OracleError> {
-        for &example in &self.examples {
+        for &example in self.examples.iter().chain(&self.last) {
             if !self.matcher.covers(terms, lacks, example)? && self.matcher.covers(terms, holds, example)? {
                 return Ok(Some(example));
             }
@@ -64,7 +66,7 @@ impl TargetTeacher {
                 for attempt in 0..ATTEMPTS {
                     let instance = awkward.instance(terms, &self.matcher, tree, attempt >= ATTEMPTS / 2);
                     if !self.matcher.covers(terms, lacks, instance)? {
-                        self.examples.push(instance);
+                        self.last = Some(instance);
                         return Ok(Some(instance));
                     }
                 }
