@@ -84,15 +84,7 @@ fn main() {
             }
         }
     }
-    for class in [
-        Class::OrderedTree,
-        Class::OrderedForest,
-        Class::LinearForest,
-        Class::OntoTree,
-        Class::OntoForest,
-        Class::IntoForest,
-        Class::ClausalForest,
-    ] {
+    for class in Class::ALL {
         report(&format!("learn {class:?}"), ["queries", "ms"], 3, |size, seed| learning(class, size, seed));
     }
 }

@@ -40,7 +40,7 @@ pub fn learn(
     Ok(forest.into_iter().filter_map(|tree| Clause::from_tree(terms, tree)).collect())
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Result<(), String> {
     println!("Does the left side follow from the right side alone? father(A,B) says that A is B's father.");
     let mut terms = Terms::new();
     let mut lines = std::io::stdin().lines();
@@ -52,7 +52,8 @@ fn main() -> Result<(), Box<dyn Error>> {
                 return Ok(reply == "y");
             }
         }
-    })?;
+    })
+    .map_err(|error| error.to_string())?;
     println!("\nYou have taught:");
     rules.iter().for_each(|rule| println!("    {}", rule.display(&terms)));
     Ok(())

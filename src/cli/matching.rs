@@ -20,9 +20,10 @@ pub struct Args {
     /// Another semantics for one label, such as plus=onto; may be repeated
     #[arg(long, value_name = "LABEL=S", value_parser = label, allow_hyphen_values = true)]
     label: Vec<(String, Semantics)>,
+    /// A Prolog term
     #[arg(allow_negative_numbers = true)]
     pattern: String,
-    /// Any variables in the tree count as constants
+    /// A Prolog term; any variables in it count as constants
     #[arg(allow_negative_numbers = true)]
     tree: String,
     /// The most steps to take

@@ -35,6 +35,17 @@ pub enum Class {
 }
 
 impl Class {
+    /// Every class.
+    pub const ALL: [Self; 7] = [
+        Self::OrderedTree,
+        Self::OrderedForest,
+        Self::LinearForest,
+        Self::OntoTree,
+        Self::OntoForest,
+        Self::IntoForest,
+        Self::ClausalForest,
+    ];
+
     /// How the class's patterns match.
     pub fn semantics(self) -> Semantics {
         match self {

@@ -11,7 +11,7 @@ use crate::term::{Term, Terms};
 /// A teacher whose target is outside the learner's class can go on giving counterexamples for ever.
 const MAX_TREES: usize = 4096;
 /// Every query stays in the store of terms, so this bounds memory as well as time.
-const MAX_NODES: usize = 200_000_000;
+const MAX_NODES: usize = 50_000_000;
 /// The most pairs of literals that a counterexample and a clausal tree may have.
 const MAX_PRODUCT: usize = 4_000_000;
 /// The learner's own matches only save or check answers, so it gives up on hard ones.
@@ -54,7 +54,7 @@ impl<'a, T> Interview<'a, T> {
     fn charge(&mut self, terms: &Terms, pattern: Term) -> Result<(), Unknown> {
         self.nodes += terms.subterms(pattern).count();
         if self.nodes > MAX_NODES {
-            return Err(Unknown::TooLarge("the patterns tried have come to over 200 million nodes"));
+            return Err(Unknown::TooLarge("the patterns tried have come to over 50 million nodes"));
         }
         Ok(())
     }

@@ -88,13 +88,18 @@ impl<'a, T: SubsetOracle> Learner<'a, T> {
     }
 
     /// Deletes every subtree that the teacher does not need, a level at a time.
+    ///
+    /// Leaves wait until the end. Far fewer of them are needed, so together they go in longer runs.
     fn prune(mut self) -> Result<Term, OracleError> {
-        let mut level = vec![0];
+        let (mut level, mut leaves) = (vec![0], vec![]);
         while !level.is_empty() {
-            let children: Vec<_> =
-                level.iter().flat_map(|&node| &self.draft[node].children).copied().collect();
-            level = self.needed(&children, level.len().min(children.len() / 3).max(2))?;
+            let children = level.iter().flat_map(|&node| &self.draft[node].children);
+            let (outer, inner): (Vec<_>, Vec<_>) =
+                children.partition(|&&node| self.draft[node].children.is_empty());
+            leaves.extend(outer);
+            level = self.needed(&inner, level.len().max(2))?;
         }
+        self.needed(&leaves, 2)?;
         Ok(self.draft.to_term(self.terms))
     }
 

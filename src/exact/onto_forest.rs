@@ -58,12 +58,13 @@ impl<T: EquivalenceOracle + WitnessOracle> Learner<'_, '_, T> {
             }
             let mut next = 0;
             while let Some(&tree) = forest.get(next) {
-                if !self.teacher.may_match(self.terms, tree, found.instance)? {
-                    next += 1;
-                } else if let Some(refined) =
-                    self.refine(tree, &[&forest[..next], &forest[next + 1..]].concat())?
+                if self.teacher.may_match(self.terms, tree, found.instance)?
+                    && let Some(refined) =
+                        self.refine(tree, &[&forest[..next], &forest[next + 1..]].concat())?
                 {
                     forest.splice(next..=next, refined);
+                } else {
+                    next += 1;
                 }
             }
         }

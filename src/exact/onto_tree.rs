@@ -21,7 +21,7 @@ pub fn learn_onto_tree(
     example: Term,
 ) -> Result<Term, Unfinished> {
     let forest = conduct(terms, teacher, Semantics::Onto, |terms, teacher, forest| {
-        let draft = Draft::new(terms, Term::var(0));
+        let (example, draft) = (terms.freeze(example), Draft::new(terms, Term::var(0)));
         let mut learner = Learner { terms, teacher, example, draft, accepted: Term::var(0) };
         let result = learner.grow().and_then(|families| learner.fuse(families));
         forest.push(learner.accepted);

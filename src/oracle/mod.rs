@@ -2,6 +2,12 @@
 //!
 //! A learner's signature asks for just the traits that it needs. Patterns are terms, unless a teacher
 //! has a more compact form of its own, `P`.
+//!
+//! - Teachers: [`TargetTeacher`], [`Process`], [`Person`], and the closures [`FromFn`] and [`BlackBox`].
+//! - Layers, which go between a learner and a teacher in a [`Wrapped`]: [`Counts`], [`Cache`], [`Limit`],
+//!   [`Transcript`] and [`Majority`].
+//! - Oracles made from membership queries: [`SubsetByMembership`], [`SubsetBySampling`] and
+//!   [`EquivalenceBySampling`].
 
 mod awkward;
 mod derived;

@@ -91,6 +91,7 @@ impl Pairing {
     ) -> Result<bool, Unknown> {
         self.pairs.clear();
         self.frames.clear();
+        shapes.trim();
         self.enter(terms, shapes, &Group::new(terms, skeleton, 1), &Group::new(terms, tree, 1), (0, 0));
         while let Some(frame) = self.frames.last_mut() {
             steps.charge(1)?;

@@ -6,6 +6,8 @@ use super::label;
 use crate::collections::{HashMap, hash_of};
 use crate::term::{Symbol, Term, Terms};
 
+const MAX_GROUPS: usize = 1 << 20;
+
 /// How the children of a pattern's node correspond to those of a tree's node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -69,6 +71,14 @@ impl Shapes {
     pub fn with_label(mut self, label: Symbol, semantics: Semantics) -> Self {
         self.labels.insert(Term::atom(label), semantics);
         Self { labels: self.labels, ..Self::new(self.default) }
+    }
+
+    /// Forgets the nodes' children once there are very many, so that a long run of matches stays small.
+    pub fn trim(&mut self) {
+        if self.groups.len() > MAX_GROUPS {
+            self.groups.clear();
+            self.children.clear();
+        }
     }
 
     /// The semantics of all labels, if none has its own.

@@ -7,7 +7,7 @@ use hornwood::term::{Term, Terms};
 use rand::RngExt;
 
 use super::random::Stock;
-use super::{CLASSES, assert_equivalent, counted, parse_all, show, size, teacher};
+use super::{assert_equivalent, counted, parse_all, show, size, teacher};
 use crate::support::{Rng, rng};
 
 /// Few labels make trees that overlap, and variables that are easy to confuse.
@@ -121,7 +121,7 @@ fn symmetric_into_targets() {
 
 #[test]
 fn membership_queries_can_replace_subset_queries() {
-    for class in CLASSES.into_iter().filter(|class| class.needs_superset().is_none()) {
+    for class in Class::ALL.into_iter().filter(|class| class.needs_superset().is_none()) {
         for seed in 0..200 {
             let (terms, rng) = (&mut Terms::new(), &mut rng(seed));
             let target = random_target(terms, rng, class);
@@ -143,7 +143,7 @@ fn onto_classes_refuse_membership_queries() {
 
 #[test]
 fn the_empty_and_the_universal_target() {
-    for class in CLASSES {
+    for class in Class::ALL {
         for target in [vec![], vec![Term::var(0)]] {
             let mut teacher = teacher(class.semantics(), &target).with_awkward(9, 0);
             assert_eq!(class.learn(&mut Terms::new(), &mut teacher), Ok(target), "{class:?}");
@@ -240,7 +240,7 @@ fn no_learner_loops_for_a_teacher_that_lies() {
             })
         }
     }
-    for class in CLASSES {
+    for class in Class::ALL {
         for seed in 0..100 {
             let (terms, mut rng) = (&mut Terms::new(), rng(seed));
             let target = random_target(terms, &mut rng, class);
@@ -255,7 +255,7 @@ fn no_learner_loops_for_a_teacher_that_lies() {
 
 #[test]
 fn a_repeated_counterexample_is_a_contradiction() {
-    for class in CLASSES.into_iter().filter(|&class| class != Class::OntoTree) {
+    for class in Class::ALL.into_iter().filter(|&class| class != Class::OntoTree) {
         let terms = &mut Terms::new();
         let instance = terms.parse("f(a,b)").unwrap();
         let mut teacher = FromFn(|_, query| match query {

@@ -12,20 +12,9 @@ mod savings;
 mod subsumption;
 mod twin;
 
-use hornwood::exact::Class;
 use hornwood::oracle::{Counts, TargetTeacher, Wrapped};
 use hornwood::pattern::{Matcher, Semantics};
 use hornwood::term::{Term, Terms};
-
-const CLASSES: [Class; 7] = [
-    Class::OrderedTree,
-    Class::OrderedForest,
-    Class::LinearForest,
-    Class::OntoTree,
-    Class::OntoForest,
-    Class::IntoForest,
-    Class::ClausalForest,
-];
 
 fn parse_all(terms: &mut Terms, texts: &[&str]) -> Vec<Term> {
     texts.iter().map(|text| terms.parse(text).unwrap()).collect()

@@ -12,7 +12,7 @@ use hornwood::pattern::{Matcher, Semantics};
 use hornwood::term::{Term, Terms};
 use rand::RngExt;
 
-use super::{CLASSES, assert_equivalent, counted, parse_all, show, teacher};
+use super::{assert_equivalent, counted, parse_all, show, teacher};
 use crate::support::{Rng, Scratch, rng};
 
 #[test]
@@ -33,7 +33,7 @@ fn the_cache_sees_through_renaming_but_tells_kinds_apart() {
 /// Each run has a new store and is cut off after three questions, as if it had been interrupted.
 #[test]
 fn runs_that_share_a_transcript_repeat_no_question() {
-    let cases = CLASSES.into_iter().flat_map(|class| [(class, false), (class, true)]);
+    let cases = Class::ALL.into_iter().flat_map(|class| [(class, false), (class, true)]);
     for (class, by_membership) in cases.filter(|&(class, by)| !by || class.needs_superset().is_none()) {
         let scratch = Scratch::new(&[]);
         let path = scratch.path().join("log");
