@@ -47,7 +47,9 @@ def main() -> None:
         our_time = statistics.median(run.wall for run in ours)
         their_time = statistics.median(float(re.findall(r"(\S+) s after parsing", run.stderr)[0]) for run in theirs)
         ratios.append(their_time / our_time)
-        print(f"{path.stem}\t{our_time:.4f}\t{our_wrong}\t{their_time:.3f}\t{their_wrong}\t{ratios[-1]:.0f}", flush=True)
+        print(
+            f"{path.stem}\t{our_time:.4f}\t{our_wrong}\t{their_time:.3f}\t{their_wrong}\t{ratios[-1]:.0f}", flush=True
+        )
     print(f"# {statistics.geometric_mean(ratios):.0f}x the peer's speed (geometric mean), least {min(ratios):.0f}x")
 
 
