@@ -102,39 +102,21 @@ fn settle(cx: &Context, rules: Vec<Pair>) -> Search<Verdict> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rewrite::flat::Tree;
-
-    fn random_side(cx: &Context, symbols: &[Tree], depth: usize) -> Tree {
-        let choices = Vec::from_iter(symbols.iter().filter(|symbol| depth > 0 || symbol.len() == 1));
-        let mut tree = choices[cx.random(choices.len())].clone();
-        for position in (1..tree.len()).rev() {
-            tree =
-                crate::rewrite::flat::replace(&tree, position, &random_side(cx, symbols, depth - 1)).unwrap();
-        }
-        tree
-    }
+    use crate::rewrite::flat::for_random_rules;
 
     /// The check stops at its first answer, which would hide a faulty criterion behind the search for a NO.
     #[test]
     fn no_criterion_accepts_rules_that_diverge() {
-        let mut terms = Terms::new();
-        let symbols = terms.parse("s(f(a, a), g(a), h(a), a, b, X, Y, X)").unwrap();
-        let symbols = terms.args(symbols).to_vec();
-        let mut cx = Context::new(&mut terms, &Budget { steps: u64::MAX, ..Budget::check() });
-        let symbols = Vec::from_iter(symbols.into_iter().map(|symbol| cx.tree(symbol).unwrap()));
         let extra: [Criterion; 2] = [redundancy::by_completion, redundancy::by_variants];
         let criteria = Vec::from_iter(CRITERIA.map(|entry| entry.1).into_iter().chain(extra));
         let (mut accepted, mut diverging) = (vec![0; criteria.len()], 0);
-        for _ in 0..1000 {
-            let rule = || Pair::new(random_side(&cx, &symbols, 2), random_side(&cx, &symbols, 2));
-            let mut rules =
-                Vec::from_iter(std::iter::repeat_with(rule).filter(Pair::is_rule).take(2 + cx.random(3)));
+        for_random_rules(|cx, mut rules| {
             rules.extend(Some(rules[0].reversed()).filter(|rule| rule.is_rule() && cx.random(2) == 0));
-            let analysis = Analysis::new(&cx, rules).unwrap();
-            let refuted = cx.within(150_000, || divergence::find(&cx, &analysis));
+            let analysis = Analysis::new(cx, rules).unwrap();
+            let refuted = cx.within(150_000, || divergence::find(cx, &analysis));
             diverging += usize::from(refuted.is_some());
             for (criterion, accepted) in criteria.iter().zip(&mut accepted) {
-                let Some(proof) = cx.within(100_000, || criterion(&cx, &analysis)) else { continue };
+                let Some(proof) = cx.within(100_000, || criterion(cx, &analysis)) else { continue };
                 assert!(
                     refuted.is_none(),
                     "{:#?}\n{proof:#?}\n{refuted:#?}",
@@ -142,7 +124,7 @@ mod tests {
                 );
                 *accepted += 1;
             }
-        }
+        });
         assert!(diverging > 200 && accepted.iter().all(|&count| count > 10), "{diverging} {accepted:?}");
     }
 }

@@ -5,6 +5,8 @@
 mod context;
 mod graph;
 mod index;
+#[cfg(test)]
+mod random;
 mod solver;
 mod system;
 mod tree;
@@ -14,6 +16,8 @@ mod unify;
 pub(super) use context::{Context, Search, Spent};
 pub(super) use graph::Graph;
 pub(super) use index::Index;
+#[cfg(test)]
+pub(super) use random::for_random_rules;
 pub(super) use solver::{Constraints, Decrease};
 pub(super) use system::{CriticalPair, Pair, System};
 pub(super) use tree::{

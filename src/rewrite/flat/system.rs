@@ -180,6 +180,7 @@ impl System {
                     }
                     let overlap = rule.overlap(cx, position, &inner.rules[other])?;
                     if let Some(mut trees) = overlap.filter(|[_, left, right]| left != right) {
+                        cx.spend(100)?;
                         renumber(&mut trees);
                         let [peak, left, right] = trees;
                         pairs.push(CriticalPair {

@@ -85,3 +85,31 @@ pub(super) fn prove_relative(
 pub(super) fn loops_plainly(cx: &Context, rules: &[Pair]) -> bool {
     cx.attempt(2, || loops::find(cx, rules)).is_some()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rewrite::flat::for_random_rules;
+
+    /// The check stops at its first answer, which would hide a faulty method behind the search for a loop.
+    #[test]
+    fn no_method_accepts_rules_that_loop() {
+        let (mut accepted, mut looping) = ([0; 4], 0);
+        for_random_rules(|cx, rules| {
+            let refuted = cx.within(100_000, || loops::find(cx, &rules));
+            looping += usize::from(refuted.is_some());
+            let proofs = [
+                cx.within(50_000, || Order::lpo(cx)?.extended(cx, &rules))
+                    .map(|order| order.describe(cx, "")),
+                cx.within(50_000, || Order::find_kbo(cx, &rules)).map(|order| order.describe(cx, "")),
+                cx.within(100_000, || dependency_pairs::prove(cx, &System::new(rules.clone()))),
+                cx.within(100_000, || prove_relative(cx, rules.clone(), vec![])),
+            ];
+            for (proof, accepted) in proofs.iter().zip(&mut accepted).filter(|(proof, _)| proof.is_some()) {
+                assert!(refuted.is_none(), "{:#?}\n{proof:#?}\n{refuted:#?}", cx.list(&rules));
+                *accepted += 1;
+            }
+        });
+        assert!(looping > 200 && accepted.iter().all(|&count| count > 100), "{looping} {accepted:?}");
+    }
+}
