@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cause, Normalizer, Unfinished};
+use super::{Cause, Normalizer, Unfinished, bottom_up};
 use crate::collections::{HashMap, HashSet};
 use crate::rewrite::Condition;
 use crate::term::{Substitution, Term, Terms};
@@ -10,8 +10,8 @@ use crate::term::{Substitution, Term, Terms};
 /// How many of the last steps an error takes its rules from.
 const RECENT: usize = 100;
 
-/// Roughly what a node costs in the store and in the tables of a trace.
-const NODE_BYTES: usize = 64;
+/// A node costs roughly 64 bytes in the store and in the tables of a trace.
+const NODES_PER_MEGABYTE: usize = 1 << 14;
 
 /// One application of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub struct Step {
 
 impl Normalizer {
     /// [`Self::normalize`], slowly, with a call of `visit` for each step outside the conditions.
+    ///
+    /// The full size of every term on the way counts towards the limit on memory, which bounds the trace.
     pub fn trace(
         &mut self,
         terms: &mut Terms,
@@ -33,19 +35,25 @@ impl Normalizer {
         mut visit: impl FnMut(&mut Terms, Step),
     ) -> Result<Term, Unfinished> {
         let (mut normal, mut seen, mut applied) = (HashSet::default(), HashMap::default(), vec![]);
-        let mut nodes = 0;
-        while let Some((step, rebuilt)) = self.step(terms, term, &mut normal)? {
+        let (mut sizes, mut nodes) = (HashMap::<Term, usize>::default(), 0_usize);
+        while let Some(step) = self.step(terms, term, &mut normal)? {
             seen.insert(term, applied.len());
             applied.push(step.rule);
-            visit(terms, step);
-            (term, self.steps, nodes) = (step.result, self.steps + 1, nodes + rebuilt);
+            term = step.result;
+            nodes = nodes.saturating_add(bottom_up(terms, term, &mut sizes, |term, sizes| {
+                terms.args(term).iter().fold(1, |size, arg| sizes[arg].saturating_add(size))
+            }));
             let recent = applied.len().saturating_sub(RECENT);
             let (cause, from) = match (seen.get(&term), self.limits.deadline.check()) {
-                (Some(&from), _) => (Cause::Loop, from),
                 (_, Err(interrupt)) => (interrupt.into(), recent),
                 _ if applied.len() as u64 > self.limits.steps => (Cause::Steps, recent),
-                _ if (nodes * NODE_BYTES) >> 20 >= self.limits.megabytes => (Cause::Memory, recent),
-                _ => continue,
+                _ if nodes / NODES_PER_MEGABYTE >= self.limits.megabytes => (Cause::Memory, recent),
+                (earlier, _) => {
+                    self.steps += 1;
+                    visit(terms, step);
+                    let Some(&from) = earlier else { continue };
+                    (Cause::Loop, from)
+                }
             };
             let rules = BTreeSet::from_iter(applied.drain(from..)).into_iter().collect();
             return Err(Unfinished::new(terms, cause, &self.rules, rules));
@@ -53,13 +61,13 @@ impl Normalizer {
         Ok(term)
     }
 
-    /// The next step, and the number of nodes that it made. `normal` holds known normal forms.
+    /// The next step. `normal` holds known normal forms.
     fn step(
         &mut self,
         terms: &mut Terms,
         term: Term,
         normal: &mut HashSet<Term>,
-    ) -> Result<Option<(Step, usize)>, Unfinished> {
+    ) -> Result<Option<Step>, Unfinished> {
         let mut path = vec![term];
         while let Some(&redex) = path.last() {
             if let Some(&arg) = terms.args(redex).iter().find(|&arg| !normal.contains(arg)) {
@@ -77,7 +85,7 @@ impl Normalizer {
                 *args.iter_mut().find(|arg| !normal.contains(*arg)).expect("the path goes on") = result;
                 result = terms.compound(name, &args);
             }
-            return Ok(Some((Step { rule, redex, result }, path.len() + 1)));
+            return Ok(Some(Step { rule, redex, result }));
         }
         Ok(None)
     }

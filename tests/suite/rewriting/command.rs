@@ -28,6 +28,13 @@ fn a_loop_is_an_error_that_shows_its_rules_and_keeps_earlier_results() {
 }
 
 #[test]
+fn a_trace_of_a_growing_term_stops_at_the_limit_on_memory() {
+    let output =
+        on_file("grow.pl", "f(X) -> f(g(X, X)).  ?- f(a).", &["normalize", "--trace", "--memory", "1"]);
+    assert!(output.status == 1 && output.stderr.contains("raise --memory") && output.stderr.len() < 100_000);
+}
+
+#[test]
 fn checks_both_formats_however_they_are_saved() {
     let ari = "; a comment\n(format TRS)\n(fun f 2) (fun |0| 0)\n(rule (f x |0|) (f |0| x))";
     for (name, text) in [("t.ari", ari), ("T.ARI", ari), ("t.pl", "% a comment\nf(X, 0) -> f(0, X).")] {
