@@ -1,21 +1,16 @@
 //! Inter-reduction, and Knuth–Bendix completion with the order found automatically.
 
+mod race;
 mod run;
 
 pub(super) use run::Run;
 
+use self::race::{Progress, race};
 use super::confluence::{Analysis, convergent};
 use super::flat::{Context, MAX_SIZE, Pair, Spent, System, matching};
-use super::order::Order;
-use super::termination::find_order;
 use super::{Budget, Rule};
 use crate::Interrupt;
-use crate::collections::HashSet;
 use crate::term::{Term, Terms};
-
-/// The runs in the first round of a tournament. A quarter of each round goes on to the next.
-const ENTRANTS: u64 = 128;
-const ROUNDS: u64 = 4;
 
 /// A reduced convergent system.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,8 +24,8 @@ pub struct Completion {
 /// A completion that failed. Another order or a larger budget might still succeed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Incomplete {
-    /// The most promising order met an equation that it cannot orient.
-    #[error("the most promising order cannot orient the equation {0}")]
+    /// The order that got furthest met an equation that it cannot orient.
+    #[error("the order that got furthest cannot orient the equation {0}")]
     Unorientable(String),
     /// The steps ran out.
     #[error("the budget of steps ran out; there may be no finite convergent system")]
@@ -74,20 +69,6 @@ pub fn complete(
     })
 }
 
-/// What the most promising run of a failed completion had reached.
-#[derive(Default)]
-pub(super) struct Progress {
-    /// Rules that terminate and follow from the equations.
-    pub rules: Vec<Pair>,
-    unoriented: Option<Pair>,
-}
-
-impl Progress {
-    fn of(run: &Run) -> Self {
-        Self { rules: run.rules(), unoriented: run.unoriented().cloned() }
-    }
-}
-
 /// [`complete`] on trees.
 pub(super) fn search(cx: &Context, equations: &[Pair]) -> Result<Completion, Progress> {
     let as_written = || {
@@ -100,67 +81,8 @@ pub(super) fn search(cx: &Context, equations: &[Pair]) -> Result<Completion, Pro
     {
         return Ok(completion);
     }
-    let faithful = cx.attempt(2, || Ok(find_order(cx, equations)));
-    let plain = cx.attempt(2, || Order::kbo(cx, &mut vec![1; cx.symbols()]).map(Some));
-    let favourites =
-        faithful.into_iter().chain(plain).filter_map(|order| Run::new(cx, equations, order, 0).ok());
-    let mut favourites = Vec::from_iter(favourites);
     let mut best = None;
-    // Runs that fail early leave steps over, which pay for another tournament.
-    while cx.left() > cx.used() / 8 && cx.interrupt().is_none() {
-        let before = cx.used();
-        if let Some(completion) = tournament(cx, equations, std::mem::take(&mut favourites), &mut best) {
-            return Ok(completion);
-        } else if cx.used() == before {
-            break;
-        }
-    }
-    Err(best.unwrap_or_default())
-}
-
-/// Races the favourites and many random orders. Each round costs the same, and takes fewer runs further.
-fn tournament(
-    cx: &Context,
-    equations: &[Pair],
-    mut runs: Vec<Run>,
-    best: &mut Option<Progress>,
-) -> Option<Completion> {
-    let round_steps = cx.left() / ROUNDS;
-    for round in 0..ROUNDS {
-        let places = ENTRANTS >> (2 * round);
-        let fresh = std::iter::from_fn(|| Run::random(cx, equations).ok()).take_while(|_| round == 0);
-        let mut survivors = vec![];
-        for mut run in runs.into_iter().chain(fresh).take(places as usize) {
-            let steps = round_steps / places;
-            match cx.within(4 * steps + round_steps / 8, || run.advance(cx, steps).map(Some)) {
-                Some(Some(rules)) => {
-                    return Some(Completion::new(
-                        cx,
-                        rules,
-                        run.order().describe(cx, "Every rule decreases in"),
-                    ));
-                }
-                Some(None) if !run.is_stuck() => survivors.push(run),
-                _ => _ = best.get_or_insert_with(|| Progress::of(&run)),
-            }
-        }
-        // Runs that are level in every respect have most likely made the same choices.
-        let mut seen = HashSet::default();
-        survivors.retain(|run| seen.insert(run.distance()));
-        survivors.sort_by_cached_key(Run::distance);
-        // Path orders and weighted orders go wrong in different ways, so their best take turns.
-        let mut ranks = [0, 0];
-        let ranked = |run: Run| {
-            let kind = usize::from(run.order().is_weighted());
-            ranks[kind] += 1;
-            (ranks[kind], run)
-        };
-        let mut ranked = Vec::from_iter(survivors.into_iter().map(ranked));
-        ranked.sort_by_key(|&(rank, _)| rank);
-        runs = ranked.into_iter().map(|(_, run)| run).collect();
-        *best = runs.first().map(Progress::of).or(best.take());
-    }
-    None
+    race(cx, equations, &mut best).break_value().ok_or(best.unwrap_or_default())
 }
 
 impl Completion {

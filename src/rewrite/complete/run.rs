@@ -77,6 +77,10 @@ impl Run {
         self.active.iter().map(|&rule| self.system.rules[rule].clone()).collect()
     }
 
+    pub fn rule_count(&self) -> usize {
+        self.active.len()
+    }
+
     /// An equation that the order cannot orient.
     pub fn unoriented(&self) -> Option<&Pair> {
         self.postponed.iter().min_by_key(|equation| equation.size())
