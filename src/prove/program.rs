@@ -117,7 +117,7 @@ impl Program {
     }
 
     /// Whether the program itself has a clause for the predicate.
-    pub(crate) fn has_clauses(&self, functor: Functor) -> bool {
+    pub fn has_clauses(&self, functor: Functor) -> bool {
         self.predicates.get(&functor).is_some_and(|predicate| !predicate.segments.is_empty())
     }
 

@@ -87,3 +87,37 @@ impl Scratch {
         run(env!("CARGO_BIN_EXE_hornwood"), self.path(), args)
     }
 }
+
+/// Runs a goal in SWI-Prolog, in the scratch folder, and returns what it prints.
+pub fn swipl(scratch: &Scratch, goal: &str) -> String {
+    let output = run("swipl", scratch.path(), &["-q", "-g", &format!("({goal}), writeln(done)"), "-t", "halt"]);
+    output.stdout.strip_suffix("done\n").unwrap_or_else(|| panic!("{output:?}")).to_owned()
+}
+
+/// Runs `hornwood learn` on one file with this text.
+pub fn learn(task: &str, options: &[&str]) -> Output {
+    Scratch::new(&[("task.pl", task)]).hornwood(&[&["learn", "task.pl"], options].concat())
+}
+
+impl Output {
+    /// The lines of standard output, sorted, from a run that must have succeeded.
+    #[track_caller]
+    pub fn rules(&self) -> Vec<&str> {
+        assert_eq!(self.status, 0, "{}", self.stderr);
+        let mut lines: Vec<_> = self.stdout.lines().collect();
+        lines.sort_unstable();
+        lines
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{self:?}"))
+    }
+
+    /// Checks the exit status, and that standard error has each of these pieces.
+    #[track_caller]
+    pub fn says(&self, status: i32, pieces: &[&str]) {
+        assert_eq!(self.status, status, "{self:?}");
+        pieces.iter().for_each(|piece| assert!(self.stderr.contains(piece), "no {piece:?} in:\n{}", self.stderr));
+    }
+}

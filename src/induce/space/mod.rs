@@ -25,3 +25,6 @@ pub(super) use language::{Form, Language, Slot, compatible, open_mode};
 pub(super) use numeric::refit;
 pub(super) use refine::{Space, fillings};
 pub(super) use render::Draft;
+
+#[cfg(test)]
+mod tests;

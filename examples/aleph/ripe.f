@@ -1,0 +1,3 @@
+ripe(f1).
+ripe(f2).
+ripe(f3).
