@@ -125,7 +125,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         .folds
         .map_or(Ok(vec![]), |count| stratified_folds(&terms, &task.examples, count, context.seed))?;
     for file in &args.fold {
-        folds.push(report::load(&mut terms, std::slice::from_ref(file), context)?.examples);
+        folds.push(task.load_examples(&mut terms, &[file], &context.deadline)?);
     }
     if !folds.is_empty() {
         let known: std::collections::HashSet<Example> = task.examples.iter().cloned().collect();

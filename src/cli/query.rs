@@ -5,7 +5,7 @@ use hornwood::prove::{Halt, Prover};
 use hornwood::term::Terms;
 use serde_json::json;
 
-use crate::common::{Context, Failure};
+use crate::common::{Context, Failure, note};
 use crate::report;
 
 /// Answer a goal from Prolog files
@@ -72,7 +72,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         Ok(true) if answers.is_empty() => Err(Failure::NoResult("no answer".into())),
         Ok(true) => Ok(()),
         Ok(false) => {
-            Ok(crate::common::note(format_args!("there are more answers than the --limit of {}", args.limit)))
+            note(format_args!("there are more answers than the --limit of {}", args.limit));
+            Ok(())
         }
         Err(error @ Halt::Error { .. }) => Err(error.into()),
         Err(halt) => Err(Failure::NoResult(format!("unknown whether there are more answers: {halt}"))),

@@ -28,7 +28,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let theory = Theory::read(&mut terms, &Source::read(&args.rules)?)?;
     let mut task = report::load(&mut terms, &args.task, context)?;
     if !args.examples.is_empty() {
-        task.examples = report::load(&mut terms, &args.examples, context)?.examples;
+        task.examples = task.load_examples(&mut terms, &args.examples, &context.deadline)?;
     }
     if task.examples.is_empty() {
         return Err("there are no examples to score; write each as pos(Atom). or neg(Atom).".into());

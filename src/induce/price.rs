@@ -11,6 +11,8 @@ const BITS_PER_LITERAL: f32 = 8.0;
 const FEW_POSITIVES: f32 = 20.0;
 /// An exact theory wins if it spends at most this many literals on each error that it avoids.
 const LITERALS_PER_ERROR: f32 = 3.0;
+/// However few the examples, excluding a single negative is worth no more literals than this.
+const ONE_WRONG_NEGATIVE: f32 = 2.75;
 /// An exact theory with more literals than this for each positive has only memorised them.
 const LITERALS_PER_POSITIVE: f32 = 1.5;
 
@@ -23,6 +25,8 @@ const LONGEST_CLAUSE: f32 = 32.0;
 pub(super) struct Price {
     pub miss: f32,
     pub false_alarm: f32,
+    /// What the first false alarm costs less than the others.
+    allowance: f32,
     /// The cost of a bit that picks the positives out from the presumed negatives covered with them.
     presumed: f32,
     /// What one positive is worth against memorising it.
@@ -42,12 +46,18 @@ impl Price {
         let rare = unit * skew.powf(super::knob("SKEW", 0.25)) * super::knob("UNIT", 1.5);
         let (miss, false_alarm) = if ratio >= 1.0 { (rare, rare / skew) } else { (rare / skew, rare) };
         let presumed = if total.neg == 0 { 1.0 } else { 0.5 } / BITS_PER_LITERAL;
-        Self { miss, false_alarm, presumed, unit, positives: total.pos }
+        let allowance = if total.neg > 2 { (false_alarm - ONE_WRONG_NEGATIVE).max(0.0) } else { 0.0 };
+        Self { miss, false_alarm, allowance, presumed, unit, positives: total.pos }
     }
 
     /// The price at which any clause is worth one more positive, and none is worth a negative.
     pub fn strict(self) -> Self {
-        Self { miss: LONGEST_CLAUSE, false_alarm: LONGEST_CLAUSE * (self.positives + 1) as f32, ..self }
+        Self {
+            miss: LONGEST_CLAUSE,
+            false_alarm: LONGEST_CLAUSE * (self.positives + 1) as f32,
+            allowance: 0.0,
+            ..self
+        }
     }
 
     /// The price with each false alarm this many times as dear, and presumed ones dearer still.
@@ -63,8 +73,8 @@ impl Price {
     /// The cost of the errors of a theory that covers these examples.
     #[inline]
     pub fn errors(&self, covered: Counts) -> f32 {
-        let labelled =
-            self.miss * (self.positives - covered.pos) as f32 + self.false_alarm * covered.neg as f32;
+        let labelled = self.miss * (self.positives - covered.pos) as f32
+            + (self.false_alarm * covered.neg as f32 - self.allowance).max(0.0);
         if covered.presumed == 0 {
             return labelled;
         }
@@ -78,7 +88,10 @@ impl Price {
 
     /// The size past which an exact theory is not preferred to one of this size and coverage.
     pub fn longest_exact(&self, size: f32, covered: Counts) -> f32 {
-        let earned = size + LITERALS_PER_ERROR * self.unit * self.mistakes(covered) as f32;
+        let each = LITERALS_PER_ERROR * self.unit;
+        let lone_negative = self.allowance > 0.0 && covered.neg == 1 && covered.pos == self.positives;
+        let earned =
+            size + if lone_negative { ONE_WRONG_NEGATIVE } else { each * self.mistakes(covered) as f32 };
         earned.min(LITERALS_PER_POSITIVE * self.unit * self.positives as f32)
     }
 

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::bindings::{Bindings, Cell};
 use super::builtins::Raise;
 use crate::term::Number::{Float, Int};
-use crate::term::{Functor, Number, Terms, View};
+use crate::term::{Functor, Number, Symbol, Term, Terms, View};
 
 const OVERFLOW: Raise = Raise::Evaluation("int_overflow");
 const ZERO_DIVISOR: Raise = Raise::Evaluation("zero_divisor");
@@ -34,6 +34,11 @@ pub(super) fn evaluate(
                 let cell = bindings.deref(cell);
                 match (terms.view(cell.term), terms.functor(cell.term)) {
                     (View::Number(number), _) => values.push(number),
+                    (View::Compound(Symbol::CONS, &[only, Term::NIL]), _)
+                        if terms.as_number(only).is_some() =>
+                    {
+                        work.push(Work::Evaluate(Cell::of(only)))
+                    }
                     (_, Some(functor)) if functor.arity <= 2 && work.len() < 1 << 24 => {
                         bindings.meter.charge(1)?;
                         work.push(Work::Apply(functor, cell));

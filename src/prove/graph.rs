@@ -50,6 +50,8 @@ fn is_harmless(terms: &Terms, goal: Term) -> bool {
     let Some((name, args)) = terms.parts(goal) else { return false };
     match terms.name(name) {
         "=" => is_function_free(args),
+        "member" | "memberchk" => is_function_free(args) && args.last().is_some_and(|list| list.is_ground()),
+        "atom" | "atomic" | "number" | "integer" | "float" | "nonvar" => true,
         name => [",", ";", "true", "fail", "false", "\\+", "not", "\\=", "==", "\\==", "dif"]
             .iter()
             .chain(&["<", ">", "=<", ">=", "=:=", "=\\=", "@<", "@>", "@=<", "@>="])

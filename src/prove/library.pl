@@ -14,6 +14,7 @@ _ : G :- G.
 '$must'(G, Type, X) :-
     ( G -> true ; var(X) -> throw(error(instantiation_error, _)) ; throw(error(type_error(Type, X), _)) ).
 '$integer'(X) :- ( integer(X) -> true ; '$must'(fail, integer, X) ).
+'$list'(X) :- '$must'(is_list(X), list, X).
 '$natural'(X) :- '$integer'(X), ( X >= 0 -> true ; '$must'(fail, not_less_than_zero, X) ).
 
 % Output is dropped: background rules reach nothing outside the proof.
@@ -112,7 +113,7 @@ append([Xs|Xss], Ys) :- append(Xs, Zs, Ys), append(Xss, Zs).
 prefix(Xs, Ys) :- append(Xs, _, Ys).
 member(X, [X|_]).
 member(X, [_|Xs]) :- member(X, Xs).
-memberchk(X, Xs) :- member(X, Xs), !.
+memberchk(X, Xs) :- ( member(X, Xs) -> true ; '$list'(Xs), fail ).
 last([X], X).
 last([_|Xs], X) :- last(Xs, X).
 nextto(X, Y, [X,Y|_]).
@@ -135,10 +136,9 @@ permutation(Xs, Ys) :- same_length(Xs, Ys), '$permute'(Xs, Ys).
 '$permute'(Xs, [Y|Ys]) :- select(Y, Xs, Zs), '$permute'(Zs, Ys).
 delete([], _, []).
 delete([X|Xs], Y, Zs) :- ( X \= Y -> Zs = [X|Rest] ; Zs = Rest ), delete(Xs, Y, Rest).
-subtract([], _, []).
-subtract([X|Xs], Ys, Zs) :- ( memberchk(X, Ys) -> Zs = Rest ; Zs = [X|Rest] ), subtract(Xs, Ys, Rest).
-intersection([], _, []).
-intersection([X|Xs], Ys, Zs) :- ( memberchk(X, Ys) -> Zs = [X|Rest] ; Zs = Rest ), intersection(Xs, Ys, Rest).
+subtract(Xs, Ys, Zs) :- '$list'(Xs), partition('$in'(Ys), Xs, _, Zs).
+'$in'(Xs, X) :- memberchk(X, Xs).
+intersection(Xs, Ys, Zs) :- '$list'(Xs), partition('$in'(Ys), Xs, Zs, _).
 union(Xs, Ys, Zs) :- subtract(Xs, Ys, Own), append(Own, Ys, Zs).
 subset([], _).
 subset([X|Xs], Ys) :- memberchk(X, Ys), subset(Xs, Ys).

@@ -7,7 +7,7 @@ use super::graph::Graph;
 use super::{Loader, Relation};
 use crate::collections::{HashMap, IndexMap};
 use crate::syntax::{Diagnostics, Source};
-use crate::term::{Clause, Functor, Symbol, Term, Terms};
+use crate::term::{Clause, Functor, Symbol, Term, Terms, Unfolded};
 
 /// A clause that is not a ground fact.
 #[derive(Clone, Copy, Debug)]
@@ -106,6 +106,44 @@ impl Program {
         let index = self.declare(functor);
         self.predicates[index].tabled = true;
         self.graph.take();
+    }
+
+    /// Replaces the arguments of the facts, of the rules' heads, and of their calls to the program's own predicates.
+    pub(crate) fn try_map_values<E>(
+        &mut self,
+        terms: &mut Terms,
+        mut replace: impl FnMut(&mut Terms, Term) -> Result<Term, E>,
+    ) -> Result<(), E> {
+        let own: crate::collections::HashSet<Functor> = self.predicates().collect();
+        for (functor, predicate) in &mut self.predicates {
+            for segment in &mut predicate.segments {
+                match segment {
+                    Segment::Facts(facts) => {
+                        let cells = facts
+                            .rows()
+                            .flatten()
+                            .map(|&value| replace(terms, value))
+                            .collect::<Result<_, E>>()?;
+                        *facts = Arc::new(Relation::new(functor.arity, cells));
+                    }
+                    Segment::Rule(rule) => {
+                        rule.head = terms.try_map_args(rule.head, &mut replace)?;
+                        rule.body =
+                            terms.try_unfold(rule.body, |terms, goal, goals| match terms.functor(goal) {
+                                Some(control) if is_control(control) => {
+                                    goals.extend_from_slice(terms.args(goal));
+                                    Ok(Unfolded::Node(control.name))
+                                }
+                                Some(callee) if own.contains(&callee) => {
+                                    terms.try_map_args(goal, &mut replace).map(Unfolded::Leaf)
+                                }
+                                _ => Ok(Unfolded::Leaf(goal)),
+                            })?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Drops a predicate's clauses. It stays declared.

@@ -6,6 +6,7 @@ use super::aleph::{Declarations, Declared};
 use super::{Bias, Example, Task, example, popper};
 use crate::Deadline;
 use crate::prove::{Claim, Loader, Program};
+use crate::rewrite::Rule;
 use crate::syntax::{Diagnostic, Diagnostics, Source};
 use crate::term::{Functor, Symbol, Term, Terms};
 
@@ -18,12 +19,20 @@ impl Task {
         paths: &[impl AsRef<Path>],
         deadline: &Deadline,
     ) -> Result<Self, Diagnostics> {
+        Assembly::new(terms, deadline).load(terms, paths)
+    }
+
+    /// Loads more examples, such as held-out ones, with this task's operators and rewrite rules.
+    pub fn load_examples(
+        &self,
+        terms: &mut Terms,
+        paths: &[impl AsRef<Path>],
+        deadline: &Deadline,
+    ) -> Result<Vec<Example>, Diagnostics> {
         let mut assembly = Assembly::new(terms, deadline);
-        for path in paths {
-            files(path.as_ref())?.iter().try_for_each(|file| assembly.add_file(terms, file))?;
-        }
-        assembly
-            .finish(terms, &paths.first().map_or("task".into(), |path| path.as_ref().display().to_string()))
+        (assembly.loader.operators, assembly.sorter.rewrites) =
+            (self.operators.clone(), self.rewrites.clone());
+        Ok(assembly.load(terms, paths)?.examples)
     }
 
     /// Reads a task from the text of one `.pl` file.
@@ -74,6 +83,13 @@ impl Assembly {
         Self { loader, sorter: Sorter::new(terms), empty, bias_file: None, deadline: deadline.clone() }
     }
 
+    fn load(mut self, terms: &mut Terms, paths: &[impl AsRef<Path>]) -> Result<Task, Diagnostics> {
+        for path in paths {
+            files(path.as_ref())?.iter().try_for_each(|file| self.add_file(terms, file))?;
+        }
+        self.finish(terms, &paths.first().map_or("task".into(), |path| path.as_ref().display().to_string()))
+    }
+
     fn add_file(&mut self, terms: &mut Terms, path: &Path) -> Result<(), Diagnostics> {
         if path.file_name().is_some_and(|name| name == "bias.pl") {
             let source = Source::read(path)?;
@@ -98,7 +114,7 @@ impl Assembly {
     }
 
     fn finish(self, terms: &mut Terms, name: &str) -> Result<Task, Diagnostics> {
-        let Sorter { mut examples, mut bias, warnings: sorted, local, .. } = self.sorter;
+        let Sorter { mut examples, mut bias, warnings: sorted, local, rewrites, .. } = self.sorter;
         let targets: Vec<_> =
             examples.iter().filter_map(|example| terms.functor(example.atom)).take(1).collect();
         let operators = self.loader.operators.clone();
@@ -118,7 +134,12 @@ impl Assembly {
             lower(&name, &mut program)?;
         }
         local.into_iter().for_each(|functor| _ = background.declare(functor));
-        Ok(Task { background, examples, bias, warnings, operators })
+        let mut task = Task { background, examples: vec![], bias, warnings, operators, rewrites };
+        task.normalize_background(terms, &self.deadline).map_err(|cause| Diagnostic::about(name, cause))?;
+        task.examples = task
+            .normalized(terms, examples, &self.deadline)
+            .map_err(|cause| Diagnostic::about(name, cause))?;
+        Ok(task)
     }
 }
 
@@ -132,6 +153,7 @@ struct Sorter {
     warnings: Vec<Diagnostic>,
     /// The predicates of the facts that examples carry.
     local: Vec<Functor>,
+    rewrites: Vec<Rule>,
     labels: [Symbol; 2],
     /// The names of the declarations that may be written as facts.
     declaring: [Symbol; 4],
@@ -142,7 +164,13 @@ impl Sorter {
         let (section, examples, bias, declarations, warnings, local) = Default::default();
         let labels = example::labels(terms).map(|(functor, _)| functor.name);
         let declaring = ["modeh", "modeb", "determination", "lazy_evaluate"].map(|name| terms.symbol(name));
-        Self { section, examples, bias, declarations, warnings, local, labels, declaring }
+        Self { section, examples, bias, declarations, warnings, local, rewrites: vec![], labels, declaring }
+    }
+
+    fn add_rewrite(&mut self, terms: &mut Terms, name: Symbol, args: &[Term]) -> Result<bool, String> {
+        let rule = terms.compound(name, args);
+        self.rewrites.push(Rule::from_term(terms, rule).map_err(|error| error.to_string())?);
+        Ok(true)
     }
 
     fn check_example(&mut self, terms: &Terms, term: Term) -> Result<(), String> {
@@ -199,6 +227,10 @@ impl Claim for Sorter {
                 self.check_example(terms, term)?;
                 self.examples.push(Example::new(terms, term, positive));
                 Ok(true)
+            }
+            (Symbol::ARROW, [_, _], _) => self.add_rewrite(terms, name, args),
+            (Symbol::NECK, &[head, _], _) if matches!(terms.parts(head), Some((Symbol::ARROW, [_, _]))) => {
+                self.add_rewrite(terms, name, args)
             }
             (Symbol::NECK, &[head, _], _) => {
                 let hook = terms.functor(head).map(|functor| (terms.name(functor.name), functor.arity));

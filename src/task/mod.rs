@@ -16,6 +16,7 @@ mod aleph;
 mod bias;
 mod example;
 mod load;
+mod normalize;
 mod popper;
 
 pub use bias::{Bias, Limits};
@@ -38,6 +39,7 @@ pub struct Task {
     /// What was ignored or looked wrong in the files.
     pub warnings: Vec<Diagnostic>,
     operators: Operators,
+    rewrites: Vec<crate::rewrite::Rule>,
 }
 
 impl Task {

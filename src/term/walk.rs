@@ -69,6 +69,21 @@ impl Terms {
         })
     }
 
+    /// The term with each argument replaced.
+    pub(crate) fn try_map_args<E>(
+        &mut self,
+        term: Term,
+        mut replace: impl FnMut(&mut Self, Term) -> Result<Term, E>,
+    ) -> Result<Term, E> {
+        let Some((name, mut args)) = self.parts(term).map(|(name, args)| (name, args.to_vec())) else {
+            return Ok(term);
+        };
+        for arg in &mut args {
+            *arg = replace(self, *arg)?;
+        }
+        Ok(self.compound(name, &args))
+    }
+
     /// Numbers the variables from zero in order of appearance, which makes variants equal.
     pub fn renumber(&mut self, term: Term) -> Term {
         let mut seen = IndexSet::default();

@@ -7,8 +7,14 @@ const GRANDFATHER: &str = "examples/grandfather.pl";
 #[test]
 fn learn_prints_the_two_grandfather_clauses_and_a_summary() {
     let learned = hornwood(&["learn", GRANDFATHER]);
-    assert_eq!(learned.rules(), ["grandfather(A,B) :- father(A,C), father(C,B).", "grandfather(A,B) :- father(A,C), mother(C,B)."]);
-    learned.says(0, &["rule 1: 2 positive, 0 negative", "rule 2: 2 positive, 0 negative", "accuracy 100.0%", "stopped: "]);
+    assert_eq!(
+        learned.rules(),
+        ["grandfather(A,B) :- father(A,C), father(C,B).", "grandfather(A,B) :- father(A,C), mother(C,B)."]
+    );
+    learned.says(
+        0,
+        &["rule 1: 2 positive, 0 negative", "rule 2: 2 positive, 0 negative", "accuracy 100.0%", "stopped: "],
+    );
     let object = hornwood(&["learn", GRANDFATHER, "--json"]).json();
     assert_eq!((&object["literals"], &object["scores"]["true_positives"]), (&6.into(), &4.into()));
 }
@@ -20,15 +26,31 @@ fn query_prints_answers_that_read_back() {
     query("father(tom, _)").says(1, &["no answer"]);
     query("father(tom").says(2, &["goal:1:7"]);
     query("X is foo + 1").says(2, &["type error"]);
-    hornwood(&["query", GRANDFATHER, "--goal", "repeat, fail", "--steps", "1000"]).says(1, &["unknown", "out of steps"]);
-    assert_eq!(hornwood(&["query", GRANDFATHER, "--goal", "between(1, inf, X)", "--limit", "2"]).rules().len(), 2);
+    hornwood(&["query", GRANDFATHER, "--goal", "repeat, fail", "--steps", "1000"])
+        .says(1, &["unknown", "out of steps"]);
+    assert_eq!(
+        hornwood(&["query", GRANDFATHER, "--goal", "between(1, inf, X)", "--limit", "2"]).rules().len(),
+        2
+    );
 }
 
 #[test]
 fn explain_shows_a_proof_as_text_or_dot() {
-    let scratch = Scratch::new(&[("p.pl", "e(a,b). e(b,'\"c\\\\'). p(X,Y) :- p(X,Z), e(Z,Y), \\+ e(Y,X). p(X,Y) :- e(X,Y), member(X,[a]).")]);
-    let text = scratch.hornwood(&["query", "p.pl", "--goal", "p(a,Y), Y \\== b", "--explain", "--json"]).json();
-    let proof = [r#"p(a,'"c\\')"#, "  p(a,b)", "    e(a,b)", "    member(a,[a])", r#"  e(b,'"c\\')"#, r#"  \+ e('"c\\',a)"#, r#"'"c\\' \== b"#];
+    let scratch = Scratch::new(&[(
+        "p.pl",
+        "e(a,b). e(b,'\"c\\\\'). p(X,Y) :- p(X,Z), e(Z,Y), \\+ e(Y,X). p(X,Y) :- e(X,Y), member(X,[a]).",
+    )]);
+    let text =
+        scratch.hornwood(&["query", "p.pl", "--goal", "p(a,Y), Y \\== b", "--explain", "--json"]).json();
+    let proof = [
+        r#"p(a,'"c\\')"#,
+        "  p(a,b)",
+        "    e(a,b)",
+        "    member(a,[a])",
+        r#"  e(b,'"c\\')"#,
+        r#"  \+ e('"c\\',a)"#,
+        r#"'"c\\' \== b"#,
+    ];
     assert_eq!(text["proofs"][0], proof.map(|line| format!("% {line}")).join("\n"));
     let dot = scratch.hornwood(&["query", "p.pl", "--goal", "e(b,_)", "--explain=dot"]).stdout;
     assert_eq!(dot, "digraph proof {\n  node [shape=box];\n  0 [label=\"e(b,'\\\"c\\\\\\\\')\"];\n}\n");

@@ -66,8 +66,13 @@ impl Family {
     }
 
     fn background(&self) -> String {
-        let facts = |name, pairs: &Pairs| pairs.iter().map(|(a, b)| format!("{name}(p{a},p{b}).\n")).collect::<String>();
-        let sexes = self.members().into_iter().map(|person| format!("{}(p{person}).\n", ["male", "female"][person % 2]));
+        let facts = |name, pairs: &Pairs| {
+            pairs.iter().map(|(a, b)| format!("{name}(p{a},p{b}).\n")).collect::<String>()
+        };
+        let sexes = self
+            .members()
+            .into_iter()
+            .map(|person| format!("{}(p{person}).\n", ["male", "female"][person % 2]));
         facts("father", &self.father) + &facts("mother", &self.mother) + &sexes.collect::<String>()
     }
 
@@ -85,7 +90,10 @@ fn learn_and_test(training: &str, held_out: &str, options: &[&str]) -> (String, 
     learned.says(0, &[]);
     let scratch = Scratch::new(&[("rules.pl", &learned.stdout), ("test.pl", held_out)]);
     let scores = &scratch.hornwood(&["test", "rules.pl", "test.pl", "--json"]).json()["scores"];
-    (learned.stdout, scores["false_positives"].as_u64().unwrap() + scores["false_negatives"].as_u64().unwrap())
+    (
+        learned.stdout,
+        scores["false_positives"].as_u64().unwrap() + scores["false_negatives"].as_u64().unwrap(),
+    )
 }
 
 #[track_caller]
@@ -120,7 +128,11 @@ fn positives_alone_are_enough_and_the_closed_world_is_stated() {
     for relation in [KINSHIP[1], KINSHIP[3], KINSHIP[6]] {
         let positives = first.examples(&relation(&first)).into_iter().filter(|line| line.starts_with("pos"));
         let training = first.background() + &positives.collect::<String>();
-        assert_generalises(&training, &(second.background() + &second.examples(&relation(&second)).concat()), &[]);
+        assert_generalises(
+            &training,
+            &(second.background() + &second.examples(&relation(&second)).concat()),
+            &[],
+        );
         learn(&training, &[]).says(0, &["the world is taken as closed"]);
     }
 }
@@ -136,13 +148,17 @@ fn five_clean_examples_give_the_rule() {
 fn scenes(rng: &mut Rng, count: usize, noise: Option<u32>) -> String {
     let mut text = String::new();
     for scene in 0..count {
-        let things: Vec<(usize, usize)> = (0..rng.random_range(2..5)).map(|_| (rng.random_range(0..3), rng.random_range(0..3))).collect();
+        let things: Vec<(usize, usize)> =
+            (0..rng.random_range(2..5)).map(|_| (rng.random_range(0..3), rng.random_range(0..3))).collect();
         for (at, &(colour, shape)) in things.iter().enumerate() {
-            let (thing, colour, shape) = (format!("t{scene}_{at}"), ["red", "green", "blue"][colour], ["cube", "ball", "cone"][shape]);
+            let (thing, colour, shape) =
+                (format!("t{scene}_{at}"), ["red", "green", "blue"][colour], ["cube", "ball", "cone"][shape]);
             text += &format!("has(s{scene},{thing}). {colour}({thing}). {shape}({thing}).\n");
         }
-        let label = things.contains(&(0, 0)) || things.contains(&(2, 1)) && things.iter().any(|thing| thing.0 == 1);
-        text += &example(label != noise.is_some_and(|odds| rng.random_ratio(1, odds)), format!("good(s{scene})"));
+        let label =
+            things.contains(&(0, 0)) || things.contains(&(2, 1)) && things.iter().any(|thing| thing.0 == 1);
+        text +=
+            &example(label != noise.is_some_and(|odds| rng.random_ratio(1, odds)), format!("good(s{scene})"));
     }
     text
 }
@@ -162,7 +178,9 @@ fn a_rare_rule_that_the_first_sample_misses_is_found() {
     let mut text = String::new();
     for n in 0..6000 {
         let (common, rare) = (n % 3 == 0, n % 1000 == 1);
-        text += &[(common, "common"), (rare, "rare"), (n % 2 == 0, "even")].map(|(is, name)| if is { format!("{name}(x{n}).") } else { String::new() }).join(" ");
+        text += &[(common, "common"), (rare, "rare"), (n % 2 == 0, "even")]
+            .map(|(is, name)| if is { format!("{name}(x{n}).") } else { String::new() })
+            .join(" ");
         text += &format!("\n{}", example(common || rare, format!("t(x{n})")));
     }
     assert_eq!(learn(&text, &[]).rules(), ["t(A) :- common(A).", "t(A) :- rare(A)."]);
@@ -170,7 +188,9 @@ fn a_rare_rule_that_the_first_sample_misses_is_found() {
 
 #[test]
 fn the_weight_of_positives_decides_whether_a_loose_rule_pays() {
-    let label = |n: usize| format!("{}(x{n}). {}", if n < 100 { "flag" } else { "other" }, example(n < 20, format!("t(x{n})")));
+    let label = |n: usize| {
+        format!("{}(x{n}). {}", if n < 100 { "flag" } else { "other" }, example(n < 20, format!("t(x{n})")))
+    };
     let task: String = (0..1000).map(label).collect();
     assert_eq!(learn(&task, &[]).rules(), ["t(A) :- flag(A)."]);
     learn(&task, &["--positive-weight", "1"]).says(1, &["nothing was learned"]);
@@ -180,7 +200,8 @@ fn the_weight_of_positives_decides_whether_a_loose_rule_pays() {
 fn the_result_is_the_same_on_any_number_of_threads() {
     // Fifty links from each node make tables large enough to be shared out.
     let mut rng = rng(7);
-    let links: String = (0..20_000).map(|n| format!("link(n{},n{}).\n", n % 400, rng.random_range(0..400))).collect();
+    let links: String =
+        (0..20_000).map(|n| format!("link(n{},n{}).\n", n % 400, rng.random_range(0..400))).collect();
     let task = links + &(0..400).map(|n| example(rng.random(), format!("t(n{n})"))).collect::<String>();
     let run = |threads| learn(&task, &["--json", "--effort", "0.3", "--threads", threads]).json();
     assert_eq!(run("1"), run("4"));
@@ -188,7 +209,10 @@ fn the_result_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn constants_bounds_and_own_facts_need_no_bias() {
-    assert_eq!(hornwood(&["learn", "examples/patients.pl"]).rules(), ["at_risk(A) :- smokes(A,daily), weight(A,B), B >= 70.0."]);
+    assert_eq!(
+        hornwood(&["learn", "examples/patients.pl"]).rules(),
+        ["at_risk(A) :- smokes(A,daily), weight(A,B), B >= 70.0."]
+    );
 }
 
 #[test]
@@ -204,23 +228,37 @@ fn rules_see_an_examples_own_facts_and_no_others() {
 fn a_class_in_the_head_becomes_a_constant() {
     let animal = |n: usize| {
         let (cover, class) = [("fur", "mammal"), ("feathers", "bird"), ("scales", "fish")][n % 3];
-        let labels = ["mammal", "bird", "fish"].map(|other| example(other == class, format!("class(a{n},{other})")));
+        let labels =
+            ["mammal", "bird", "fish"].map(|other| example(other == class, format!("class(a{n},{other})")));
         format!("cover(a{n},{cover}). {}", labels.concat())
     };
-    let rules = ["class(A,bird) :- cover(A,feathers).", "class(A,fish) :- cover(A,scales).", "class(A,mammal) :- cover(A,fur)."];
+    let rules = [
+        "class(A,bird) :- cover(A,feathers).",
+        "class(A,fish) :- cover(A,scales).",
+        "class(A,mammal) :- cover(A,fur).",
+    ];
     assert_eq!(learn(&(0..15).map(animal).collect::<String>(), &[]).rules(), rules);
 }
 
 #[test]
 fn the_order_of_numeric_identifiers_is_never_a_rule() {
-    let row = |n: usize| format!("owns({n},{}). tag({},{}). {}", 100 + n, 100 + n, ["x", "y"][n % 2], example(n < 20, format!("t({n})")));
+    let row = |n: usize| {
+        format!(
+            "owns({n},{}). tag({},{}). {}",
+            100 + n,
+            100 + n,
+            ["x", "y"][n % 2],
+            example(n < 20, format!("t({n})"))
+        )
+    };
     learn(&(0..40).map(row).collect::<String>(), &[]).says(1, &["nothing was learned"]);
 }
 
 #[test]
 fn negation_comes_on_request() {
     let bird = |n: usize| {
-        let facts = [(n < 12, "bird"), (n % 3 == 0, "penguin")].map(|(is, name)| if is { format!("{name}(b{n}).") } else { String::new() });
+        let facts = [(n < 12, "bird"), (n % 3 == 0, "penguin")]
+            .map(|(is, name)| if is { format!("{name}(b{n}).") } else { String::new() });
         format!("{} {}", facts.join(" "), example(n < 12 && n % 3 != 0, format!("flies(b{n})")))
     };
     let task: String = (0..24).map(bird).collect();
@@ -240,9 +278,15 @@ fn an_invented_predicate_shortens_the_theory() {
 fn a_later_target_may_call_an_earlier_one() {
     let family = Family::new(&mut rng(10));
     let examples = |relation: &Pairs, name| family.examples(relation).concat().replace("target", name);
-    let task = family.background() + &examples(&family.parent(), "parent") + &examples(&KINSHIP[2](&family), "grandparent");
+    let task = family.background()
+        + &examples(&family.parent(), "parent")
+        + &examples(&KINSHIP[2](&family), "grandparent");
     let learned = learn(&task, &[]);
-    assert!(learned.rules().len() == 3 && learned.rules()[0].matches(" parent(").count() == 2, "{}", learned.stdout);
+    assert!(
+        learned.rules().len() == 3 && learned.rules()[0].matches(" parent(").count() == 2,
+        "{}",
+        learned.stdout
+    );
 }
 
 const LISTS: &str = "head([H|_],H). tail([_|T],T). empty([]). zero(0). cons(H,T,[H|T]). add(A,B,C) :- C is A+B. inc(A,B) :- succ(A,B).
@@ -269,7 +313,10 @@ fn recursive_functions_of_lists_are_learned() {
             for _ in 0..count {
                 let list = Vec::from_iter((0..rng.random_range(2..longest)).map(|_| rng.random_range(1..90)));
                 for part in [&list[..], &list[1..], &list[..list.len() - 1]] {
-                    text += &example(function(part) == function(&list), format!("f({list:?},{})", function(part)));
+                    text += &example(
+                        function(part) == function(&list),
+                        format!("f({list:?},{})", function(part)),
+                    );
                 }
             }
             text
@@ -283,11 +330,17 @@ fn reachability_in_a_cyclic_graph_terminates_in_swipl() {
     let edges = Pairs::from([(0, 1), (1, 2), (2, 0), (2, 3), (3, 4), (4, 5), (5, 6), (7, 8), (8, 7), (8, 6)]);
     let reach = (0..9).fold(edges.clone(), |known, _| &known | &join(&known, &edges));
     let mut task: String = edges.iter().map(|(a, b)| format!("edge(n{a},n{b}).\n")).collect();
-    task.extend((0..81).map(|n| example(reach.contains(&(n / 9, n % 9)), format!("reach(n{},n{})", n / 9, n % 9))));
+    task.extend(
+        (0..81).map(|n| example(reach.contains(&(n / 9, n % 9)), format!("reach(n{},n{})", n / 9, n % 9))),
+    );
     let learned = learn(&task, &[]);
-    assert_eq!(learned.rules(), [":- table reach/2.", "reach(A,B) :- edge(A,B).", "reach(A,B) :- edge(A,C), reach(C,B)."]);
+    assert_eq!(
+        learned.rules(),
+        [":- table reach/2.", "reach(A,B) :- edge(A,B).", "reach(A,B) :- edge(A,C), reach(C,B)."]
+    );
     if installed("swipl") {
-        let scratch = Scratch::new(&[("all.pl", &format!(":- discontiguous pos/1, neg/1.\n{task}{}", learned.stdout))]);
+        let scratch =
+            Scratch::new(&[("all.pl", &format!(":- discontiguous pos/1, neg/1.\n{task}{}", learned.stdout))]);
         assert_eq!(swipl(&scratch, "consult(all), forall(pos(G), G), forall(neg(G), \\+ G)"), "");
     }
 }
@@ -300,7 +353,10 @@ fn folds_are_stratified_seeded_and_keep_copies_together() {
     let folds = |seed| stratified_folds(&terms, &task.examples, 5, seed).unwrap();
     for fold in folds(1) {
         let distinct: std::collections::HashSet<_> = fold.iter().collect();
-        assert_eq!((fold.len(), distinct.len(), distinct.iter().filter(|example| example.positive).count()), (24, 12, 2));
+        assert_eq!(
+            (fold.len(), distinct.len(), distinct.iter().filter(|example| example.positive).count()),
+            (24, 12, 2)
+        );
     }
     assert!(folds(1) == folds(1) && folds(1) != folds(2));
     assert!(stratified_folds(&terms, &task.examples, 11, 0).is_err());
@@ -309,16 +365,38 @@ fn folds_are_stratified_seeded_and_keep_copies_together() {
 #[test]
 fn the_reported_scores_are_those_of_swipl_on_public_tasks() {
     let Some(suite) = shared("ilp").filter(|_| installed("swipl")) else { return };
-    for name in ["trains3", "zendo2", "iggp-rps-next-score", "synthesis-reverse", "numeric-zendo2", "kinship-pi", "webkb"] {
+    for name in [
+        "trains3",
+        "zendo2",
+        "iggp-rps-next-score",
+        "synthesis-reverse",
+        "numeric-zendo2",
+        "kinship-pi",
+        "webkb",
+    ] {
         let (mut terms, folder) = (Terms::new(), suite.join("tasks").join(name));
         let task = Task::load(&mut terms, &[&folder], &Deadline::default()).unwrap();
         let outcome = Learner::default().learn(&mut terms, &task).unwrap();
         let scratch = Scratch::new(&[("rules.pl", &outcome.theory.lines(&terms).join("\n"))]);
-        let [score, background, examples] = [suite.join("score.pl"), folder.join("bk.pl"), folder.join("exs.pl")].map(|path| path.display().to_string());
-        let theirs = crate::support::run("swipl", scratch.path(), &[&score, "--", &background, "rules.pl", &examples]).stdout;
+        let [score, background, examples] =
+            [suite.join("score.pl"), folder.join("bk.pl"), folder.join("exs.pl")]
+                .map(|path| path.display().to_string());
+        let theirs =
+            crate::support::run("swipl", scratch.path(), &[&score, "--", &background, "rules.pl", &examples])
+                .stdout;
         let ours = outcome.evaluation.confusion;
-        let counts = [ours.true_positives, ours.false_negatives, ours.true_negatives, ours.false_positives, outcome.theory.size()];
-        assert_eq!(theirs.trim(), format!("SCORE {}", counts.map(|count| count.to_string()).join(" ")), "{name}");
+        let counts = [
+            ours.true_positives,
+            ours.false_negatives,
+            ours.true_negatives,
+            ours.false_positives,
+            outcome.theory.size(),
+        ];
+        assert_eq!(
+            theirs.trim(),
+            format!("SCORE {}", counts.map(|count| count.to_string()).join(" ")),
+            "{name}"
+        );
         assert!(ours.accuracy() > Some(0.85), "{name}");
     }
 }

@@ -28,7 +28,13 @@ fn read(text: &str) -> (Terms, Task) {
 fn no_outside_prolog_or_solver_is_needed() {
     let scratch = Scratch::new(&[("task.pl", &format!("{FAMILY}{EXAMPLES}"))]);
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_hornwood"));
-    let output = command.args(["learn", "task.pl"]).current_dir(scratch.path()).env_clear().env("PATH", "").output().unwrap();
+    let output = command
+        .args(["learn", "task.pl"])
+        .current_dir(scratch.path())
+        .env_clear()
+        .env("PATH", "")
+        .output()
+        .unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), RULE[0]);
 }
 
@@ -36,7 +42,10 @@ fn no_outside_prolog_or_solver_is_needed() {
 fn a_run_reports_its_progress() {
     let (mut terms, task) = read(&format!("{FAMILY}{EXAMPLES}"));
     let (sender, receiver) = std::sync::mpsc::channel();
-    let learner = Learner { on_progress: Some(Arc::new(move |progress| sender.send(progress).unwrap())), ..Learner::default() };
+    let learner = Learner {
+        on_progress: Some(Arc::new(move |progress| sender.send(progress).unwrap())),
+        ..Learner::default()
+    };
     learner.learn(&mut terms, &task).unwrap();
     assert_eq!(receiver.try_iter().last().map(|last| (last.clauses, last.errors)), Some((1, 0)));
 }
@@ -45,7 +54,9 @@ fn a_run_reports_its_progress() {
 fn pruning_never_loses_a_plain_conjunction() {
     let facts = "p(a,x). p(b,y). p(c,z). q(a,x). q(b,y). q(c,y). pos(t(a,x)). pos(t(b,y)). neg(t(c,z)). neg(t(c,y)). neg(t(a,y)).";
     for direction in ["(in,in)", "(in,out)"] {
-        let bias = format!("head_pred(t,2). body_pred(p,2). body_pred(q,2). direction(t,(in,in)). direction(p,{direction}). direction(q,{direction}).");
+        let bias = format!(
+            "head_pred(t,2). body_pred(p,2). body_pred(q,2). direction(t,(in,in)). direction(p,{direction}). direction(q,{direction})."
+        );
         for options in [&[][..], &["--without", "pruning"]] {
             assert_eq!(learn(&format!("{facts} {bias}"), options).rules(), ["t(A,B) :- p(A,B), q(A,B)."]);
         }
@@ -60,7 +71,8 @@ fn a_recursive_task_gives_the_same_program_every_time() {
 
 #[test]
 fn an_unknown_setting_gets_a_suggestion_and_those_in_force_can_be_printed() {
-    family(":- set(clause_length, 3).", &[]).says(0, &["task.pl:3:1", "no setting `clause_length`; did you mean `clauselength`?"]);
+    family(":- set(clause_length, 3).", &[])
+        .says(0, &["task.pl:3:1", "no setting `clause_length`; did you mean `clauselength`?"]);
     assert!(family(":- set(clauselength, 3).", &["--show-settings"]).stdout.contains("% max_body: 2"));
 }
 
@@ -77,7 +89,8 @@ fn predicates_that_lack_directions_or_can_never_be_called_are_named() {
 fn a_failed_run_gives_the_reason_the_limits_the_best_theory_and_what_is_uncovered() {
     let failed = family("pos(g(e,g)). max_body(1).", &["--exact"]);
     failed.says(1, &["stopped: ", "raise max_body", "positive, not proved: g(a,c)", "Check the labels"]);
-    let partial = learn("p(a). p(b). p(c). pos(t(a)). pos(t(b)). pos(t(c)). pos(t(d)). neg(t(e)).", &["--exact"]);
+    let partial =
+        learn("p(a). p(b). p(c). pos(t(a)). pos(t(b)). pos(t(c)). pos(t(d)). neg(t(e)).", &["--exact"]);
     partial.says(1, &["positive, not proved: t(d)"]);
     assert_eq!(partial.stdout, "% t(A) :- p(A).\n");
 }
@@ -92,16 +105,23 @@ fn a_variable_limit_that_rejects_clauses_is_named() {
 
 #[test]
 fn a_capitalised_name_in_the_bias_is_located_and_explained() {
-    let scratch = Scratch::new(&[("bk.pl", FAMILY), ("exs.pl", EXAMPLES), ("bias.pl", "head_pred(g,2).\nbody_pred(Parent,2).\n")]);
-    scratch.hornwood(&["learn", "."]).says(2, &["bias.pl:2:1", "a capitalised name is a variable", "lower case, or in quotes"]);
+    let scratch = Scratch::new(&[
+        ("bk.pl", FAMILY),
+        ("exs.pl", EXAMPLES),
+        ("bias.pl", "head_pred(g,2).\nbody_pred(Parent,2).\n"),
+    ]);
+    scratch
+        .hornwood(&["learn", "."])
+        .says(2, &["bias.pl:2:1", "a capitalised name is a variable", "lower case, or in quotes"]);
 }
 
 #[test]
 fn any_arity_is_learned_and_a_target_with_no_declaration_is_refused() {
     let task = "r(a,b). r(c,d). r(e,f). s(a,c). s(c,e).
         pos(t(a,b,c,d)). pos(t(c,d,e,f)). neg(t(a,b,e,f)). neg(t(a,d,c,d)). neg(t(a,b,c,f)).";
-    assert_eq!(learn(task, &[]).rules(), ["t(A,B,C,D) :- r(A,B), r(C,D), s(A,C)."]);
-    learn(&format!("{task} head_pred(t,3)."), &[]).says(2, &["no head declaration matches the examples of t/4"]);
+    assert_eq!(learn(task, &[]).rules(), ["t(A,B,C,D) :- s(A,C), r(C,D), r(A,B)."]);
+    learn(&format!("{task} head_pred(t,3)."), &[])
+        .says(2, &["no head declaration matches the examples of t/4"]);
 }
 
 #[test]
@@ -119,10 +139,16 @@ fn limits_are_validated_and_one_deadline_covers_loading() {
 fn an_interrupted_run_returns_its_best_theory_and_says_so() {
     let ((mut terms, task), deadline) = (read(&format!("{FAMILY}{EXAMPLES}")), Deadline::default());
     let cancel = deadline.clone();
-    let learner = Learner { deadline, on_progress: Some(Arc::new(move |_| cancel.cancel())), ..Learner::default() };
+    let learner =
+        Learner { deadline, on_progress: Some(Arc::new(move |_| cancel.cancel())), ..Learner::default() };
     let outcome = learner.learn(&mut terms, &task).unwrap();
-    assert_eq!((outcome.stop, outcome.theory.lines(&terms)), (Stop::Interrupted(Interrupt::Cancelled), vec![RULE[0].to_owned()]));
-    family("", &["--timeout", "0.000000001"]).says(1, &["stopped: the time limit passed"]);
+    assert_eq!(
+        (outcome.stop, outcome.theory.lines(&terms)),
+        (Stop::Interrupted(Interrupt::Cancelled), vec![RULE[0].to_owned()])
+    );
+    let timed_out = family("", &["--timeout", "0.000000001"]);
+    timed_out.says(0, &["stopped: the time limit passed"]);
+    assert!(timed_out.stdout.starts_with("% The best program so far: the time limit passed."));
 }
 
 #[test]
@@ -137,7 +163,10 @@ fn a_larger_space_keeps_a_rule_that_tests_inequality() {
     let task = "differ(X,Y) :- X \\= Y. parent(a,b). parent(a,c). parent(d,e). parent(d,f).
         pos(sib(b,c)). pos(sib(c,b)). pos(sib(e,f)). neg(sib(b,b)). neg(sib(e,e)). neg(sib(b,e)). neg(sib(a,b)).";
     for most in ["3", "5", "6", "9"] {
-        assert_eq!(learn(task, &["--max-vars", most]).rules(), ["sib(A,B) :- differ(A,B), parent(C,A), parent(C,B)."]);
+        assert_eq!(
+            learn(task, &["--max-vars", most]).rules(),
+            ["sib(A,B) :- parent(C,A), parent(C,B), differ(A,B)."]
+        );
     }
 }
 
@@ -152,9 +181,14 @@ fn constants_come_from_the_data() {
 
 #[test]
 fn an_interval_is_two_bounds_and_not_memorised_facts() {
-    let task: String = (0..=100).map(|n| format!("{}(t({n})).\n", if (30..=55).contains(&n) { "pos" } else { "neg" })).collect();
+    let task: String = (0..=100)
+        .map(|n| format!("{}(t({n})).\n", if (30..=55).contains(&n) { "pos" } else { "neg" }))
+        .collect();
     let rules = learn(&task, &[]).stdout;
-    assert!(["t(A) :- A >= 30, A =< 55.\n", "t(A) :- A =< 55, A >= 30.\n"].contains(&rules.as_str()), "{rules}");
+    assert!(
+        ["t(A) :- A >= 30, A =< 55.\n", "t(A) :- A =< 55, A >= 30.\n"].contains(&rules.as_str()),
+        "{rules}"
+    );
 }
 
 #[test]
@@ -172,7 +206,10 @@ fn one_wrong_negative_among_nine_examples_is_tolerated_and_listed() {
 
 #[test]
 fn repeated_and_concurrent_runs_are_independent() {
-    let texts = [format!("{FAMILY}{EXAMPLES}"), format!("{FAMILY} pos(g(b,a)). pos(g(c,b)). neg(g(a,b)). neg(g(a,c)).")];
+    let texts = [
+        format!("{FAMILY}{EXAMPLES}"),
+        format!("{FAMILY} pos(g(b,a)). pos(g(c,b)). neg(g(a,b)). neg(g(a,c))."),
+    ];
     let run = |text: &String| {
         let (mut terms, task) = read(text);
         Learner::default().learn(&mut terms, &task).unwrap().theory.lines(&terms)
@@ -188,7 +225,13 @@ fn repeated_and_concurrent_runs_are_independent() {
 fn any_theory_is_scored_on_any_examples() {
     let files = [("task.pl", FAMILY), ("rules.pl", "g(A,B) :- parent(A,B).\ng(a,c)."), ("held.pl", EXAMPLES)];
     let scored = Scratch::new(&files).hornwood(&["test", "rules.pl", "task.pl", "--examples", "held.pl"]);
-    for line in ["rule 1: 0 positive, 1 negative", "rule 2: 1 positive, 0 negative", "positive        1          4", "negative        1          2", "negative, proved: g(a,b)"] {
+    for line in [
+        "rule 1: 0 positive, 1 negative",
+        "rule 2: 1 positive, 0 negative",
+        "positive        1          4",
+        "negative        1          2",
+        "negative, proved: g(a,b)",
+    ] {
         assert!(scored.rules().contains(&format!("% {line}").as_str()), "{}", scored.stdout);
     }
 }
@@ -198,9 +241,16 @@ fn folds_are_made_or_given_and_no_held_out_label_is_learned_from() {
     assert_eq!(family("", &["--folds", "3", "--json"]).json()["scores"]["true_positives"], 5);
     // Each fold's positives follow a rule of their own, so only a leak could get them right.
     let (first, second) = ("pos(t(a)). pos(t(b)). neg(t(e)).", "pos(t(c)). pos(t(d)). neg(t(f)).");
-    let scratch = Scratch::new(&[("task.pl", &format!("p(a). p(b). q(c). q(d). {first}")), ("1.pl", first), ("2.pl", second)]);
+    let scratch = Scratch::new(&[
+        ("task.pl", &format!("p(a). p(b). q(c). q(d). {first}")),
+        ("1.pl", first),
+        ("2.pl", second),
+    ]);
     let result = scratch.hornwood(&["learn", "task.pl", "--fold", "1.pl", "--fold", "2.pl", "--json"]).json();
-    assert_eq!((&result["folds"][0]["program"][0], &result["scores"]["true_positives"]), (&"t(A) :- q(A).".into(), &0.into()));
+    assert_eq!(
+        (&result["folds"][0]["program"][0], &result["scores"]["true_positives"]),
+        (&"t(A) :- q(A).".into(), &0.into())
+    );
 }
 
 #[test]

@@ -90,7 +90,8 @@ impl Scratch {
 
 /// Runs a goal in SWI-Prolog, in the scratch folder, and returns what it prints.
 pub fn swipl(scratch: &Scratch, goal: &str) -> String {
-    let output = run("swipl", scratch.path(), &["-q", "-g", &format!("({goal}), writeln(done)"), "-t", "halt"]);
+    let output =
+        run("swipl", scratch.path(), &["-q", "-g", &format!("({goal}), writeln(done)"), "-t", "halt"]);
     output.stdout.strip_suffix("done\n").unwrap_or_else(|| panic!("{output:?}")).to_owned()
 }
 
@@ -118,6 +119,8 @@ impl Output {
     #[track_caller]
     pub fn says(&self, status: i32, pieces: &[&str]) {
         assert_eq!(self.status, status, "{self:?}");
-        pieces.iter().for_each(|piece| assert!(self.stderr.contains(piece), "no {piece:?} in:\n{}", self.stderr));
+        pieces
+            .iter()
+            .for_each(|piece| assert!(self.stderr.contains(piece), "no {piece:?} in:\n{}", self.stderr));
     }
 }

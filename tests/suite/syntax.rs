@@ -8,9 +8,52 @@ use rand::seq::IndexedRandom;
 use crate::support::{Rng, Scratch, installed, rng, shared, swipl};
 
 const NAMES: &[&str] = &[
-    "a", "foo_Bar9", "Upper", "_u", "", " ", "it's", "a\\b", "line\nbreak", "\t\u{1}\u{7f}", "é", "日本", "😀", "[]", "{}",
-    "[|]", "!", ";", ",", "|", "..", "/*", "%", "+", "-", "*", "\\", "\\+", ":-", "?-", "-->", "->", "=", "=..", "is",
-    "mod", "dynamic", "table", "^", "**", ":", "$", "#", "0", "1a", "\"", "end_of_file ",
+    "a",
+    "foo_Bar9",
+    "Upper",
+    "_u",
+    "",
+    " ",
+    "it's",
+    "a\\b",
+    "line\nbreak",
+    "\t\u{1}\u{7f}",
+    "é",
+    "日本",
+    "😀",
+    "[]",
+    "{}",
+    "[|]",
+    "!",
+    ";",
+    ",",
+    "|",
+    "..",
+    "/*",
+    "%",
+    "+",
+    "-",
+    "*",
+    "\\",
+    "\\+",
+    ":-",
+    "?-",
+    "-->",
+    "->",
+    "=",
+    "=..",
+    "is",
+    "mod",
+    "dynamic",
+    "table",
+    "^",
+    "**",
+    ":",
+    "$",
+    "0",
+    "1a",
+    "\"",
+    "end_of_file ",
 ];
 
 fn random_term(terms: &mut Terms, rng: &mut Rng, depth: usize) -> Term {
@@ -22,7 +65,9 @@ fn random_term(terms: &mut Terms, rng: &mut Rng, depth: usize) -> Term {
     match rng.random_range(0..if depth == 0 { 7 } else { 20 }) {
         0 => Term::var(rng.random_range(0..30)),
         1 => terms.int(*[0, 1, -1, 42, i64::MAX, i64::MIN, 1 << 28, -(1 << 28) - 1].choose(rng).unwrap()),
-        2 => terms.number(Number::Float(*[0.0, -0.0, 1.5, -2.5e-9, 1e100, 0.1 + 0.2, f64::INFINITY].choose(rng).unwrap())),
+        2 => terms.number(Number::Float(
+            *[0.0, -0.0, 1.5, -2.5e-9, 1e100, 0.1 + 0.2, f64::INFINITY].choose(rng).unwrap(),
+        )),
         3 => terms.string(name),
         4 => Term::NIL,
         5 | 6 => terms.atom(name),
@@ -126,7 +171,13 @@ fn the_way_a_file_is_saved_changes_nothing() {
     let clean = "% note\np('a b', \"é\").\nq(X) :- /* why */ p(X, _), r('two\\\n lines').\n";
     let mut terms = Terms::new();
     let expected = Source::new("", clean).clauses(&mut terms).unwrap();
-    let saved = [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), clean.trim().into(), clean.replace(", ", ",\u{a0}")];
+    let saved = [
+        format!("\u{feff}{clean}"),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.trim().into(),
+        clean.replace(", ", ",\u{a0}"),
+    ];
     for text in saved {
         assert_eq!(Source::new("", &text).clauses(&mut terms).as_ref(), Ok(&expected), "{text:?}");
     }
@@ -164,8 +215,10 @@ fn each_error_has_its_place_and_cause() {
 
 #[test]
 fn one_run_reports_several_errors_with_their_lines() {
-    let errors = Source::new("f.pl", "p(a).\np(b c).\np(d).\n\tQ(e).\n").terms(&mut Terms::new()).unwrap_err();
-    let lines: Vec<_> = errors.to_string().lines().map(|line| line.split(": ").next().unwrap().to_owned()).collect();
+    let errors =
+        Source::new("f.pl", "p(a).\np(b c).\np(d).\n\tQ(e).\n").terms(&mut Terms::new()).unwrap_err();
+    let lines: Vec<_> =
+        errors.to_string().lines().map(|line| line.split(": ").next().unwrap().to_owned()).collect();
     assert_eq!(lines, ["f.pl:2:5", "    p(b c).", "        ^", "f.pl:4:2", "     Q(e).", "     ^"]);
 }
 

@@ -2,12 +2,14 @@
 
 use crate::support::{Scratch, hornwood, learn};
 
-const FAMILY: &str = "parent(a,b). parent(b,c). parent(c,d). parent(b,e). likes(a,c). likes(b,d). likes(a,e).\n";
+const FAMILY: &str =
+    "parent(a,b). parent(b,c). parent(c,d). parent(b,e). likes(a,c). likes(b,d). likes(a,e).\n";
 const EXAMPLES: &str = "pos(g(a,c)). pos(g(b,d)). pos(g(a,e)). neg(g(a,b)). neg(g(a,d)).\n";
 const RULE: [&str; 1] = ["g(A,B) :- parent(A,C), parent(C,B)."];
 
 fn popper(bias: &str) -> crate::support::Output {
-    let files = [("t/bk.pl", FAMILY), ("t/exs.pl", EXAMPLES), ("t/bias.pl", bias), ("t/test.pl", "never read")];
+    let files =
+        [("t/bk.pl", FAMILY), ("t/exs.pl", EXAMPLES), ("t/bias.pl", bias), ("t/test.pl", "never read")];
     Scratch::new(&files).hornwood(&["learn", "t"])
 }
 
@@ -28,7 +30,10 @@ fn a_popper_bias_is_evaluated_and_its_constraints_are_skipped_once() {
 #[test]
 fn a_misspelt_declaration_or_predicate_gets_a_suggestion() {
     let learned = popper("head_pred(g,2). body_pred(parent,2). body_pred(like,2). max_var(3).");
-    learned.says(0, &["bias.pl:1:57", "did you mean `max_vars`?", "like/2, which is not defined; did you mean `likes`?"]);
+    learned.says(
+        0,
+        &["bias.pl:1:57", "did you mean `max_vars`?", "like/2, which is not defined; did you mean `likes`?"],
+    );
 }
 
 #[test]
@@ -36,7 +41,7 @@ fn the_example_folders_are_learned() {
     let last = ["final(A,B) :- tail(A,C), empty(C), head(A,B).", "final(A,B) :- tail(A,C), final(C,B)."];
     assert_eq!(hornwood(&["learn", "examples/last"]).rules(), last);
     for path in ["examples/aleph/ripe", "examples/aleph/ripe.b"] {
-        assert_eq!(hornwood(&["learn", path]).rules(), ["ripe(A) :- sugar(A,B), B >= 10, colour(A,red)."]);
+        assert_eq!(hornwood(&["learn", path]).rules(), ["ripe(A) :- colour(A,red), sugar(A,B), B >= 10."]);
     }
 }
 
@@ -59,15 +64,22 @@ fn alephs_single_file_form_is_read() {
 
 #[test]
 fn alephs_limits_and_recall_are_obeyed() {
-    let task = |more: &str| learn(&format!(":- modeh(1, g(+p,+p)). :- modeb(*, parent(+p,-p)). {more}\n{FAMILY}{EXAMPLES}"), &["--exact"]);
+    let task = |more: &str| {
+        learn(
+            &format!(":- modeh(1, g(+p,+p)). :- modeb(*, parent(+p,-p)). {more}\n{FAMILY}{EXAMPLES}"),
+            &["--exact"],
+        )
+    };
     assert_eq!(task("").rules(), RULE);
     task(":- set(clauselength, 2).").says(1, &["raise max_body or clauselength"]);
     task(":- set(minpos, 4).").says(1, &["minpos, minacc or noise rejected"]);
     task(":- set(i, many).").says(2, &["task.pl:1:", "`i` is a whole number"]);
 
     let twins = |recall| {
-        let modes = format!(":- modeh(1, t(+p)). :- modeb({recall}, kid(+p,-k)). :- modeb(1, differ(+k,+k)).");
-        let facts = "differ(X,Y) :- X \\== Y. kid(a,k1). kid(a,k2). kid(b,k3). kid(b,k4). kid(c,k5). kid(d,k6).";
+        let modes =
+            format!(":- modeh(1, t(+p)). :- modeb({recall}, kid(+p,-k)). :- modeb(1, differ(+k,+k)).");
+        let facts =
+            "differ(X,Y) :- X \\== Y. kid(a,k1). kid(a,k2). kid(b,k3). kid(b,k4). kid(c,k5). kid(d,k6).";
         learn(&format!("{modes} {facts} pos(t(a)). pos(t(b)). neg(t(c)). neg(t(d))."), &["--exact"])
     };
     assert_eq!(twins(2).rules(), ["t(A) :- kid(A,B), kid(A,C), differ(B,C)."]);
@@ -95,7 +107,9 @@ fn modes_may_nest_their_places() {
 #[test]
 fn numsynths_declarations_give_a_line() {
     let points = (0..400).map(|n: i64| (n * 37 % 41 - 20, n * 53 % 43 - 21));
-    let examples: String = points.map(|(x, y)| format!("{}(below({x},{y})).\n", if 3 * x + y <= 4 { "pos" } else { "neg" })).collect();
+    let examples: String = points
+        .map(|(x, y)| format!("{}(below({x},{y})).\n", if 3 * x + y <= 4 { "pos" } else { "neg" }))
+        .collect();
     let bias = "head_pred(below,2). type(below,(int,int)). numerical_pred(leq,2). type(leq,(int,int)).
         numerical_pred(add,3). numerical_pred(mult,3). bounds(mult,1,(-10,10)).";
     let scratch = Scratch::new(&[("exs.pl", &examples), ("bias.pl", bias)]);
@@ -111,15 +125,29 @@ fn examples_may_be_rules_and_no_learned_rule_sees_a_label() {
 
 #[test]
 fn a_file_loads_others_from_its_own_folder_only() {
-    let scratch = Scratch::new(&[("t/task.pl", &format!(":- [facts].\n{EXAMPLES}")), ("t/facts.pl", ":- consult(task). parent(a,b). parent(b,c). parent(c,d). parent(b,e)."), ("t/out.pl", ":- ['../secret']."), ("secret.pl", "")]);
+    let scratch = Scratch::new(&[
+        ("t/task.pl", &format!(":- [facts].\n{EXAMPLES}")),
+        ("t/facts.pl", ":- consult(task). parent(a,b). parent(b,c). parent(c,d). parent(b,e)."),
+        ("t/out.pl", ":- ['../secret']."),
+        ("secret.pl", ""),
+    ]);
     assert_eq!(scratch.hornwood(&["learn", "t/task.pl"]).rules(), RULE);
     scratch.hornwood(&["learn", "t/out.pl"]).says(2, &["out.pl:1:1", "only files in its own folder"]);
 }
 
 #[test]
 fn unknown_built_ins_libraries_and_likely_slips_are_located() {
-    let task = format!(":- use_module(library(clpfd)).\nold(X) :-\n  age(X, _), nb_getval(a, X).\nage(John, 3).\n{FAMILY}{EXAMPLES}");
-    learn(&task, &[]).says(0, &["task.pl:1:1: library(clpfd) is not available", "task.pl:3:14: nb_getval/2 is not", "task.pl:4:1: `John` is a variable"]);
+    let task = format!(
+        ":- use_module(library(clpfd)).\nold(X) :-\n  age(X, _), nb_getval(a, X).\nage(John, 3).\n{FAMILY}{EXAMPLES}"
+    );
+    learn(&task, &[]).says(
+        0,
+        &[
+            "task.pl:1:1: library(clpfd) is not available",
+            "task.pl:3:14: nb_getval/2 is not",
+            "task.pl:4:1: `John` is a variable",
+        ],
+    );
 }
 
 #[test]
@@ -136,4 +164,26 @@ fn a_task_that_cannot_be_meant_is_refused() {
     cases.into_iter().for_each(|(task, message)| learn(task, &[]).says(2, &[message]));
     hornwood(&["learn", "absent.pl"]).says(2, &["absent.pl: No such file"]);
     hornwood(&["learn", "src"]).says(2, &["src: this folder has no"]);
+}
+
+#[test]
+fn rewrite_rules_make_equal_expressions_generalise_together() {
+    let facts = "needs(a, plus(s(z), s(z))). needs(b, s(s(z))). needs(c, plus(z, s(z))). needs(d, s(z)).
+        has(x, s(s(z))). has(y, plus(s(z), z)). has(w, N) :- needs(b, N), needs(d, plus(z, s(z))).
+        pos(fits(a,x)). pos(fits(b,x)). pos(fits(c,y)). pos(fits(d,y)). pos(fits(a,w)). neg(fits(a,y)). neg(fits(c,x)).";
+    let rules = "plus(z, Y) -> Y. plus(s(X), Y) -> s(plus(X, Y)).";
+    assert_eq!(
+        learn(&format!("{rules} {facts}"), &["--exact"]).rules(),
+        ["fits(A,B) :- needs(A,C), has(B,C)."]
+    );
+    let files = [
+        ("task.pl", &*format!("{rules} {facts}")),
+        ("rules.pl", "two(s(s(z)))."),
+        ("held.pl", "pos(two(plus(s(z), s(z))))."),
+    ];
+    let scored =
+        Scratch::new(&files).hornwood(&["test", "rules.pl", "task.pl", "--examples", "held.pl", "--json"]);
+    assert_eq!(scored.json()["scores"]["true_positives"], 1);
+    learn(&format!("z -> z. {facts}"), &[]).says(2, &["cannot normalise"]);
+    learn(&format!("{facts}\nf(X) -> Y."), &[]).says(2, &["task.pl:4:1", "not on its left side"]);
 }

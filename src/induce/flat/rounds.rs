@@ -242,27 +242,18 @@ impl<'a> Rounds<'_, 'a> {
             tidy_pool(pool);
             conjoiner.select(if parts.selection { pool } else { &[] }, theory, thorough)
         };
-        if merge_work > 0 {
-            if parts.products {
-                self.seeds.shuffle(&mut self.random);
-                // One loose rule can hide several that are better together, so passes take turns at being purer.
-                let factor = [2.0, 1.0, 4.0][self.round % 3];
-                let taught = teach(
-                    world.terms,
-                    &conjoiner.at(track.price.stricter(factor)),
-                    &self.seeds,
-                    size_bound,
-                    merge_work / 4,
-                    &mut self.pool,
-                );
-                if conjoiner.cost(&taught) < conjoiner.cost(&track.theory) {
-                    track.theory = taught;
-                }
+        if parts.products && merge_work > 0 {
+            self.seeds.shuffle(&mut self.random);
+            // One loose rule can hide several that are better together, so passes take turns at being purer.
+            let purer = conjoiner.at(track.price.stricter([2.0, 1.0, 4.0][self.round % 3]));
+            let taught = teach(world.terms, &purer, &self.seeds, size_bound, merge_work / 4, &mut self.pool);
+            if conjoiner.cost(&taught) < conjoiner.cost(&track.theory) {
+                track.theory = taught;
             }
-            if parts.revision {
-                track.theory = select(&mut self.pool, &track.theory, false);
-                self.revise(&conjoiner, &all, &mut track.theory, size_bound);
-            }
+        }
+        if parts.revision {
+            track.theory = select(&mut self.pool, &track.theory, false);
+            self.revise(&conjoiner, &all, &mut track.theory, size_bound);
         }
         track.theory = select(&mut self.pool, &track.theory, true);
         world.work += self.tally.work.take();

@@ -125,7 +125,7 @@ fn catalog<'a>(
     clause: usize,
     room: usize,
 ) -> Catalog {
-    if room == 0 || skeleton.is_transitive() {
+    if room == 0 {
         return Catalog::default();
     }
     let mut space = Space::new(

@@ -9,14 +9,16 @@ mod derive;
 mod guard;
 mod skeleton;
 
+use rand::seq::SliceRandom;
+
 use self::derive::{Deriver, Graph};
 use self::skeleton::{Signature, Skeleton, Skeletons};
 use super::cover::Counts;
+use super::learner::random;
 use super::price::Price;
 use super::problem::Problem;
 use super::space::World;
 use super::{Stop, Theory, knob};
-use crate::term::{Clause, Term};
 
 const MAX_RANK: usize = 18;
 const HANDICAP: usize = 1;
@@ -45,14 +47,18 @@ struct Search<'s, 'p, 'a> {
     until: u64,
     /// Whether a program that fits has been found.
     found: bool,
+    /// What the set being tried costs less than its literals.
+    discount: f32,
 }
 
 pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
     let sizes: Vec<_> =
         problem.cases.iter().map(|case| world.terms.subterms(case.atom).take(10_000).count()).collect();
     let (pos, labelled) = (problem.total.pos as usize, problem.examples.len());
+    let seed = problem.learner.seed;
     let smallest = |class: std::ops::Range<usize>, count| {
         let mut class = Vec::from_iter(class);
+        class.shuffle(&mut random(seed));
         class.sort_by_key(|&position| sizes[position]);
         // Tiny cases may need no recursion at all, so some come from further up.
         let stride = if class.len() > 2 * count { 2 } else { 1 };
@@ -61,9 +67,7 @@ pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
     let positives = smallest(0..pos, MANY);
     let mut signatures: Vec<_> = Signature::all(world.language)
         .into_iter()
-        .map(|signature| {
-            Skeletons::new(world, signature, &problem.cases, &positives[..positives.len().min(2 * FEW)])
-        })
+        .map(|signature| Skeletons::new(world, signature, &problem.cases, &positives))
         .collect();
     let mut stop = Stop::Exhausted;
     for (noisy, part) in [(false, 1.0 / 16.0), (true, 0.25), (false, 1.0)] {
@@ -88,6 +92,7 @@ pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
             start,
             until: start,
             found: false,
+            discount: 0.0,
         };
         for skeletons in &mut signatures {
             search.until = if search.found { search.until } else { search.world.work + budget };
@@ -121,17 +126,25 @@ impl Search<'_, '_, '_> {
 
     /// Tries the transitive closure of each base and each pair of them, which is the commonest recursion.
     fn try_closures(&mut self, skeletons: &mut Skeletons) -> Result<(), Stop> {
-        let Some(transitive) = Skeleton::transitive(self.world.language, &skeletons.signature) else {
-            return Ok(());
-        };
         skeletons.extend_to(self.world, 2, self.until);
-        let links: Vec<_> = skeletons.bases.iter().filter(|base| base.least() == 2).collect();
-        let pairs = (0..links.len()).flat_map(|high| (0..high).map(move |low| (low, high)));
-        let sets = links
-            .iter()
-            .map(|&link| vec![link, &transitive])
-            .chain(pairs.map(|(low, high)| vec![links[low], links[high], &transitive]));
-        sets.take(MAX_CLOSURES).try_for_each(|set| self.try_set(&skeletons.signature, &set, 1).map(drop))
+        let links = skeletons.bases.iter().filter_map(|base| {
+            Some([base.clone(), base.then_recur(self.world.language, &skeletons.signature)?])
+        });
+        let links: Vec<_> = links.collect();
+        let pairs = (0..links.len()).flat_map(|high| (0..high).map(move |low| vec![low, high]));
+        for chosen in (0..links.len()).map(|link| vec![link]).chain(pairs).take(MAX_CLOSURES) {
+            let set: Vec<_> = [0, 1]
+                .into_iter()
+                .flat_map(|kind| chosen.iter().map(move |&link| (link, kind)))
+                .map(|(link, kind)| &links[link][kind])
+                .collect();
+            // It is priced as `p(A,C) :- p(A,B), p(B,C)`, which says the same but would loop in Prolog.
+            self.discount = 3.0 * (chosen.len() - 1) as f32;
+            let tried = self.try_set(&skeletons.signature, &set, 0);
+            self.discount = 0.0;
+            tried?;
+        }
+        Ok(())
     }
 
     /// Gives the `promising` sets of skeletons room for longer guards, and tries each new set: one or two
@@ -205,7 +218,7 @@ impl Search<'_, '_, '_> {
             let price = Price::tolerant(graph.total, None);
             let (price, bound) = match self.noisy {
                 true => (price, price.errors(Counts::default())),
-                false => (price.strict(), self.bound().min(2.0 * MAX_RANK as f32)),
+                false => (price.strict(), (self.bound() + self.discount).min(2.0 * MAX_RANK as f32)),
             };
             let Some(guards) =
                 guard::choose(self.world, self.problem, signature, set, &graph, price, (bound, room))
@@ -217,16 +230,13 @@ impl Search<'_, '_, '_> {
                 .zip(&guards.blocks)
                 .map(|(skeleton, guards)| skeleton.clause(self.world, signature, guards));
             let mut theory = Theory { clauses: clauses.collect(), tabled: vec![] };
-            if set.iter().any(|skeleton| skeleton.is_transitive()) {
-                theory.clauses.pop();
-                linearize(self.world, &mut theory.clauses);
-            }
             let finite = set.iter().all(|skeleton| skeleton.is_finite(self.world.language));
-            let mut judged = self.problem.judge(self.world, theory.clone(), guards.size, true);
+            let mut judged =
+                self.problem.judge(self.world, theory.clone(), guards.size - self.discount, true);
             if judged.is_none() && finite {
                 theory.tabled.extend(self.world.terms.functor(self.world.language.head));
                 // A table makes it terminate, but a program that needs none is better.
-                judged = self.problem.judge(self.world, theory, guards.size + 1.0, true);
+                judged = self.problem.judge(self.world, theory, guards.size - self.discount + 1.0, true);
             }
             let Some(candidate) = judged else { break };
             let wrong = self
@@ -297,16 +307,4 @@ fn sets(skeletons: &[Skeleton], most: usize) -> Vec<(usize, Vec<&Skeleton>)> {
         );
     }
     sets
-}
-
-/// Closes base clauses under transitivity without the left recursion of `p(A,C) :- p(A,B), p(B,C)`.
-fn linearize(world: &mut World, clauses: &mut Vec<Clause>) {
-    for mut clause in clauses.clone() {
-        let whole = clause.to_term(world.terms);
-        let end = Term::var(world.terms.variable_bound(whole));
-        let Some((name, &[from, via])) = world.terms.parts(clause.head) else { continue };
-        clause.head = world.terms.compound(name, &[from, end]);
-        clause.body.push(world.terms.compound(name, &[via, end]));
-        clauses.push(clause);
-    }
 }

@@ -71,33 +71,26 @@ impl Skeleton {
         self.size() + usize::from(inputs.is_empty() || !inputs.into_iter().all(is_read))
     }
 
-    /// `p(A,C) :- p(A,B), p(B,C)`, if the head has that shape.
-    pub fn transitive(language: &Language, signature: &Signature) -> Option<Self> {
-        let (&[from, to], [0], [1]) =
-            (&language.head_slots[..], &signature.inputs[..], &signature.outputs[..])
+    /// `p(A,C) :- link(A,B), p(B,C)`, if this is `p(A,B) :- link(A,B)` and both ends have one type.
+    pub fn then_recur(&self, language: &Language, signature: &Signature) -> Option<Self> {
+        let (&[from, to], [0], &[via], 2) =
+            (&language.head_slots[..], &signature.inputs[..], &self.outputs[..], self.least())
         else {
             return None;
         };
-        let link = |from| Literal::Call {
+        let end = self.variables.len();
+        let call = Literal::Call {
             form: RECUR,
-            args: [from, from + 1].map(Term::var).into_iter().collect(),
+            args: [via, end].map(Term::var).into_iter().collect(),
             negated: false,
         };
-        let (literals, variables) = (vec![link(1), link(2)], Variable::roots(&[from, to, to]));
-        compatible(from.type_id, to.type_id).then_some(Self {
-            literals,
-            variables,
-            outputs: vec![3],
-            starts: vec![2, 3],
-        })
+        let longer = self.then(call, |_, variables| variables.push(self.variables[via]));
+        (self.size() == 2 && compatible(from.type_id, to.type_id))
+            .then_some(Self { outputs: vec![end], ..longer })
     }
 
     pub fn is_linear(&self) -> bool {
         self.literals.iter().filter(|literal| is_recursive(literal)).count() <= 1
-    }
-
-    pub fn is_transitive(&self) -> bool {
-        self.literals.len() == 2 && self.literals.iter().all(is_recursive)
     }
 
     /// Whether it makes no new terms.

@@ -13,7 +13,7 @@ use crate::induce::price::log2;
 /// How unlikely it must be, in bits, that a test holds of all the positives by chance.
 const SURPRISE: f32 = 9.0;
 
-/// The block with the least likely test that keeps all of `positives`, if that is unlikely enough.
+/// The block with the least likely test of one variable that keeps all of `positives`, if that is unlikely enough.
 pub(crate) fn with_coincidence<'a>(
     space: &Space<'a>,
     joiner: &mut Joiner<'_, 'a>,
@@ -27,7 +27,7 @@ pub(crate) fn with_coincidence<'a>(
     let mut best = (SURPRISE, None);
     for test in space.calls(block, &variables, &Link(roots..variables.len(), 0..0), &mut vec![]) {
         let plain = matches!(test, Literal::Call { negated: false, .. })
-            && test.columns().iter().all(|&column| column < variables.len());
+            && matches!(test.columns()[..], [column] if column < variables.len());
         if !plain
             || joiner.cover(&rows, &test, &space.layout, &[]).is_none_or(|(cover, _)| cover[..] != *positives)
         {

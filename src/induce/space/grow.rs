@@ -197,6 +197,12 @@ impl<'s, 'a> Grower<'s, 'a> {
             let longer = branch.literals.iter().fold(Arc::clone(block), |block, literal| {
                 block.with(space.language, literal.renamed(shift), 0.0)
             });
+            let all = longer.literals();
+            let allowed = |at: usize| matches!(all[at], Literal::Call { form, args, .. } if space.within_recall(&space.language.forms[*form as usize], args, &all[..at]));
+            if !(all.len() - branch.literals.len()..all.len()).all(allowed) {
+                continue;
+            }
+            drop(all);
             let opened = Some((width as u8, (branch.last + width - roots) as u8));
             let (cover, fan_out) = (cover::both(&node.cover, &branch.cover), node.fan_out * branch.fan_out);
             let id = !fingerprint(space.language, &longer.literals(), roots);

@@ -286,7 +286,8 @@ impl<'j, 'a> Joiner<'j, 'a> {
     }
 
     /// The examples that have a row of which the literal holds, and about how many rows each of theirs
-    /// would give. There is nothing if no positive has one. `twins` may give, for each example, the first
+    /// would give. There is nothing if no positive has one, unless blocks may be negated.
+    /// `twins` may give, for each example, the first
     /// that is sure to have the same result.
     pub fn cover(
         &mut self,
@@ -295,12 +296,14 @@ impl<'j, 'a> Joiner<'j, 'a> {
         layout: &Layout,
         twins: &[u32],
     ) -> Option<(Cover, f32)> {
+        let negation = self.language.negation;
         let Literal::Call { form, args, negated } = literal else {
-            return covered(rows, layout, twins, |row| self.test(literal, row)).map(|cover| (cover, 1.0));
+            return covered(rows, layout, twins, negation, |row| self.test(literal, row))
+                .map(|cover| (cover, 1.0));
         };
         let probe = Probe::new(self.language, *form, args, rows.width);
         let (mut cells, mut hits) = (0, 0);
-        let cover = covered(rows, layout, twins, |row| {
+        let cover = covered(rows, layout, twins, negation, |row| {
             let found = self.matches(&probe, row, |_| ControlFlow::Break(())).break_value();
             (cells, hits) = (cells + found.unwrap_or(0), hits + usize::from(found.is_some()));
             found.is_some() != *negated
@@ -310,14 +313,16 @@ impl<'j, 'a> Joiner<'j, 'a> {
     }
 }
 
+/// Gives up after the positives if none is covered, unless `any` is set.
 #[inline(always)]
 fn covered(
     rows: &Rows,
     layout: &Layout,
     twins: &[u32],
+    mut any: bool,
     mut holds: impl FnMut(&[Term]) -> bool,
 ) -> Option<Cover> {
-    let (mut cover, mut any) = (layout.none(), false);
+    let mut cover = layout.none();
     let words = &mut cover[..];
     for (bit, mut own) in rows.examples() {
         if !any && !layout.is_positive(bit) {

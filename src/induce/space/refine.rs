@@ -177,7 +177,7 @@ impl<'a> Space<'a> {
     }
 
     /// Whether the call is new to the block, and its form has not been used up on these inputs.
-    fn within_recall(&self, form: &Form, args: &[Term], literals: &[&Literal]) -> bool {
+    pub(super) fn within_recall(&self, form: &Form, args: &[Term], literals: &[&Literal]) -> bool {
         let mut earlier = literals.iter().filter_map(|literal| match literal {
             Literal::Call { form: id, args, .. }
                 if self.language.forms[*id as usize].template == form.template =>

@@ -40,7 +40,41 @@ impl<'a> Draft<'a> {
     }
 
     pub fn add_block(&mut self, terms: &mut Terms, block: &Block) {
-        self.add_literals(terms, &block.literals());
+        let (first, literals) = (self.goals.len(), block.literals());
+        self.add_literals(terms, &literals);
+        // A rule may answer differently when other arguments are bound, so only calls to tables can move.
+        let is_table = |form: u32| self.language.forms[form as usize].table.is_some();
+        if literals.iter().all(|literal| !matches!(literal, Literal::Call { form, .. } if !is_table(*form))) {
+            // Reading goes from left to right: best a goal whose first argument is known, and then a test.
+            let shared = self.shared.len();
+            self.order(terms, first, (0..shared).collect(), |goal, bound| {
+                let known = |arg: &Term| arg.as_var().is_none_or(|variable| bound.contains(&variable));
+                let args = goal.call.as_ref().map_or(&[][..], |call| &call.1);
+                let linked = args.iter().any(|arg| !arg.is_ground() && known(arg)) || args.is_empty();
+                let leads = args.first().is_none_or(known);
+                let head_variable =
+                    args.first().and_then(|arg| arg.as_var()).filter(|&variable| variable < shared);
+                (!linked, !leads, !args.iter().all(known), head_variable)
+            });
+        }
+    }
+
+    /// Sorts the goals from `first` on: next comes the one with the least key among those whose inputs are bound.
+    fn order<K: Ord>(
+        &mut self,
+        terms: &Terms,
+        first: usize,
+        mut bound: Vec<usize>,
+        key: impl Fn(&Goal, &[usize]) -> K,
+    ) {
+        let mut waiting = self.goals.split_off(first);
+        while !waiting.is_empty() {
+            let ready =
+                (0..waiting.len()).filter(|&at| waiting[at].inputs.iter().all(|input| bound.contains(input)));
+            let goal = waiting.remove(ready.min_by_key(|&at| key(&waiting[at], &bound)).unwrap_or(0));
+            bound.extend(terms.variables(goal.term));
+            self.goals.push(goal);
+        }
     }
 
     /// Adds literals whose columns past the shared ones are their own.
@@ -168,15 +202,8 @@ impl<'a> Draft<'a> {
             self.substitute(terms, merged);
         }
         let slots = self.language.head_slots.iter().zip(1..);
-        let mut bound: Vec<usize> =
-            slots.filter(|(slot, _)| slot.flow != Flow::Out).map(|(_, column)| column).collect();
-        let mut waiting = std::mem::take(&mut self.goals);
-        while !waiting.is_empty() {
-            let ready = waiting.iter().position(|goal| goal.inputs.iter().all(|input| bound.contains(input)));
-            let goal = waiting.remove(ready.unwrap_or(0));
-            bound.extend(terms.variables(goal.term));
-            self.goals.push(goal);
-        }
+        let bound = slots.filter(|(slot, _)| slot.flow != Flow::Out).map(|(_, column)| column).collect();
+        self.order(terms, 0, bound, |_, _| ());
         let head = Vec::from_iter(1..self.shared.len());
         self.finish(terms, &head)
     }
