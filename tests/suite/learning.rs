@@ -257,9 +257,9 @@ fn the_order_of_numeric_identifiers_is_never_a_rule() {
 #[test]
 fn negation_comes_on_request() {
     let bird = |n: usize| {
-        let facts = [(n < 12, "bird"), (n % 3 == 0, "penguin")]
+        let facts = [(n < 12, "bird"), (n.is_multiple_of(3), "penguin")]
             .map(|(is, name)| if is { format!("{name}(b{n}).") } else { String::new() });
-        format!("{} {}", facts.join(" "), example(n < 12 && n % 3 != 0, format!("flies(b{n})")))
+        format!("{} {}", facts.join(" "), example(n < 12 && !n.is_multiple_of(3), format!("flies(b{n})")))
     };
     let task: String = (0..24).map(bird).collect();
     assert_eq!(learn(&task, &["--negation"]).rules(), ["flies(A) :- bird(A), \\+ penguin(A)."]);

@@ -17,7 +17,7 @@ pub fn rng(seed: u64) -> Rng {
 fn skip(missing: &str) {
     assert!(std::env::var_os("HORNWOOD_NO_SKIP").is_none(), "{missing} is missing");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {missing} is missing").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {missing} is missing\n").as_bytes()).unwrap();
 }
 
 /// A path in the benchmark data beside the checkout, if that is there.
