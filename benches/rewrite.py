@@ -71,7 +71,7 @@ def check(command: list[str], problems: list[tuple[Path, str]]) -> None:
         answer = run.stdout.partition("\n")[0] or "ERROR"
         tally[expected, answer if run.wall <= CHECK_SECONDS else f"{answer}, late"] += 1
         times.append(run.cpu)
-        print(f"{path.stem}\t{expected}\t{answer}\t{run.cpu:.3f}")
+        print(f"{path.parent.name}/{path.stem}\t{expected}\t{answer}\t{run.cpu:.3f}")
     for (expected, answer), count in sorted(tally.items()):
         print(f"# expected {expected}, answered {answer}: {count}")
     print(f"# cpu: median {statistics.median(times):.3f}, most {max(times):.2f}")

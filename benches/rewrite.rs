@@ -13,8 +13,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 /// The numbers of classes and of binary symbols.
-const TARGETS: [(usize, usize); 6] = [(30, 1), (30, 13), (30, 130), (30, 1300), (95, 130), (300, 13)];
-const REPEATS: usize = 5;
+const TARGETS: [(usize, usize); 6] = [(30, 13), (30, 130), (30, 1300), (95, 130), (300, 13), (300, 130)];
+const REPEATS: usize = 3;
 
 /// A random algebra. The learner asks about each cell of its tables once, so none has to be kept.
 struct Algebra {
@@ -31,11 +31,11 @@ impl ClassOracle for Algebra {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("classes\tsymbols\tqueries\tlearn_ms\tlearn_ns_per_query\tgeneralize_ns_per_query");
+    println!("classes\tsymbols\tqueries\tms\tns_per_query");
     for (classes, symbols) in TARGETS {
         let binary = String::from_iter((0..symbols).map(|symbol| format!(",f{symbol}/2")));
         let queries = 2 + symbols * classes * classes;
-        let (mut learning, mut folding) = (Duration::MAX, Duration::MAX);
+        let mut best = Duration::MAX;
         for _ in 0..REPEATS {
             let terms = &mut Terms::new();
             let signature = Signature::parse(terms, &format!("a/0,b/0{binary}"))?;
@@ -46,17 +46,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             let start = Instant::now();
             let learned = learn(terms, &signature, &mut teacher, classes)?;
             assert_eq!((learned.queries(), learned.rules().len()), (queries, queries - classes));
-            learning = learning.min(start.elapsed());
-
-            let start = Instant::now();
-            assert!(learned.generalize(terms).len() <= queries);
-            folding = folding.min(start.elapsed());
+            best = best.min(start.elapsed());
         }
-        let [learn_ns, fold_ns] = [learning, folding].map(|time| time.as_nanos() / queries as u128);
-        println!(
-            "{classes}\t{symbols}\t{queries}\t{:.2}\t{learn_ns}\t{fold_ns}",
-            learning.as_secs_f64() * 1e3
-        );
+        let (millis, nanos) = (best.as_secs_f64() * 1e3, best.as_nanos() / queries as u128);
+        println!("{classes}\t{symbols}\t{queries}\t{millis:.1}\t{nanos}");
     }
     Ok(())
 }

@@ -127,6 +127,9 @@ struct Check {
 fn check(args: Check, terms: &mut Terms, context: &Context) -> Result<(), Failure> {
     let (theory, improper) = Theory::read_leniently(&Source::read(&args.file)?, terms)?;
     let (rules, budget) = (directed(theory, &args.file)?.rules, budget(args.steps, context));
+    if rules.is_empty() && improper.is_none() {
+        note(format_args!("warning: {}", Diagnostic::about(args.file.display(), "it has no rules")));
+    }
     let verdict = match (args.termination, improper) {
         (true, None) => rewrite::check_termination(terms, &rules, &budget),
         (true, Some(rule)) => Verdict::improper(&rule),

@@ -58,6 +58,11 @@ fn a_variable_only_on_the_right_rules_out_termination() {
 }
 
 #[test]
+fn checking_an_empty_file_gives_a_warning() {
+    assert_eq!(on_file("t.ari", "", &["check"]).stderr, "warning: t.ari: it has no rules\n");
+}
+
+#[test]
 fn bad_input_is_refused_with_its_place_and_cause() {
     for (name, text, command, message) in [
         (

@@ -183,7 +183,7 @@ fn completes_most_of_the_standard_problems_on_a_small_budget() {
 }
 
 #[test]
-#[ignore = "takes minutes, and needs eprover"]
+#[ignore = "takes half a minute, and needs eprover"]
 fn completes_more_of_the_standard_problems_than_e() {
     if installed("eprover")
         && let Some(count) = count_completed(Budget::completion().steps, true)
