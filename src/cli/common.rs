@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::time::Duration;
 
 use hornwood::Deadline;
@@ -86,6 +87,22 @@ impl Context {
         };
         Ok(written.and_then(|()| out.flush()).map_err(|error| format!("cannot write the result: {error}"))?)
     }
+}
+
+/// Writes a file whole or not at all, by way of a draft beside it. Devices and pipes are written in place.
+pub fn replace_file(path: &Path, text: &str) -> std::io::Result<()> {
+    let old = path.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return std::fs::write(path, text);
+    }
+    let path = path.canonicalize().unwrap_or(path.into());
+    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
+    let mut file = std::fs::File::create_new(&draft)?;
+    old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+        .and_then(|()| file.write_all(text.as_bytes()))
+        .and_then(|()| file.sync_all())
+        .and_then(|()| std::fs::rename(&draft, path))
+        .inspect_err(|_| _ = std::fs::remove_file(&draft))
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::common::{Context, Failure, note};
 use crate::report::{self, Scored};
+use crate::tables::TableOptions;
 
 /// Learn rules from examples
 ///
@@ -18,7 +19,7 @@ use crate::report::{self, Scored};
 #[derive(clap::Args)]
 #[command(after_help = "Example: hornwood learn examples/grandfather.pl")]
 pub struct Args {
-    /// .pl files, a Popper folder, or an Aleph stem
+    /// .pl files, a Popper folder, an Aleph stem, or CSV or TSV tables or a folder of them
     #[arg(required = true)]
     task: Vec<PathBuf>,
     /// Accept only a program that gets every example right
@@ -60,6 +61,8 @@ pub struct Args {
     /// Print the settings in force, and learn nothing
     #[arg(long)]
     show_settings: bool,
+    #[command(flatten)]
+    tables: TableOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -81,7 +84,7 @@ fn above_zero(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let mut terms = Terms::new();
-    let mut task = report::load(&mut terms, &args.task, context)?;
+    let mut task = args.tables.load(&mut terms, &args.task, context)?;
     let bias = &mut task.bias;
     bias.negation |= args.negation;
     bias.invention |= args.invention;
@@ -118,6 +121,10 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     };
     if args.show_settings {
         return show_settings(&learner, &task, context);
+    }
+    if task.examples.is_empty() && args.fold.is_empty() {
+        let advice = "write each as pos(target(a, b)). or, for tables, give --target or --label";
+        return Err(format!("there are no positive examples; {advice}").into());
     }
     context.catch_interrupt()?;
     let clear = || spinner.iter().for_each(ProgressBar::finish_and_clear);

@@ -1,6 +1,7 @@
 //! The `hornwood` command: a thin layer over the library, with one module for each subcommand.
 
 mod common;
+mod completions;
 mod identify;
 mod learn;
 mod lgg;
@@ -10,6 +11,7 @@ mod query;
 mod report;
 mod rewrite;
 mod subsumes;
+mod tables;
 mod test;
 
 use std::process::ExitCode;
@@ -22,7 +24,7 @@ use crate::common::{Common, Failure, note};
 ///
 /// Exit status: 0 for a result, 1 for none found, 2 for bad input or usage.
 #[derive(Parser)]
-#[command(name = "hornwood", version)]
+#[command(name = "hornwood", version, after_help = "Example: hornwood learn examples/grandfather.pl")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -39,8 +41,11 @@ enum Command {
     Lgg(lgg::Args),
     Match(matching::Args),
     Identify(identify::Args),
+    #[command(after_help = "Example: hornwood rewrite complete examples/group.pl")]
     Rewrite(rewrite::Args),
+    #[command(after_help = "Example: hornwood plan learn examples/courier/domain.pddl examples/courier/train")]
     Plan(plan::Args),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +60,7 @@ fn main() -> ExitCode {
         Command::Identify(args) => identify::run(args, &context),
         Command::Rewrite(args) => rewrite::run(args, &context),
         Command::Plan(args) => plan::run(args, &context),
+        Command::Completions(args) => completions::run(args, &context),
     });
     match result {
         Ok(()) => ExitCode::SUCCESS,

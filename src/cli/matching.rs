@@ -5,7 +5,7 @@ use hornwood::syntax::{Diagnostic, Operators, Reader, Source};
 use hornwood::term::{Term, Terms};
 use serde_json::{Map, Value, json};
 
-use crate::common::{Context, Failure};
+use crate::common::{Context, Failure, replace_file};
 
 /// Match a tree pattern against a tree
 ///
@@ -50,7 +50,7 @@ fn read(terms: &mut Terms, name: &str, text: &str) -> Result<(Term, Vec<String>)
 /// Draws a forest, if a file was named for it.
 pub fn draw(terms: &Terms, forest: &[Term], file: Option<&Path>) -> Result<(), Diagnostic> {
     let Some(file) = file else { return Ok(()) };
-    std::fs::write(file, dot(terms, forest)).map_err(|error| Diagnostic::about(file.display(), error))
+    replace_file(file, &dot(terms, forest)).map_err(|error| Diagnostic::about(file.display(), error))
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {

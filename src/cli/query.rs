@@ -6,7 +6,7 @@ use hornwood::term::Terms;
 use serde_json::json;
 
 use crate::common::{Context, Failure, note};
-use crate::report;
+use crate::tables::TableOptions;
 
 /// Answer a goal from Prolog files
 ///
@@ -16,6 +16,7 @@ use crate::report;
 pub struct Args {
     #[arg(required = true)]
     files: Vec<PathBuf>,
+    /// A Prolog goal
     #[arg(long, allow_hyphen_values = true)]
     goal: String,
     /// Show a proof of each answer
@@ -27,6 +28,8 @@ pub struct Args {
     /// The most steps, over all the answers
     #[arg(long, value_name = "N", default_value_t = Prover::DEFAULT_STEPS)]
     steps: u64,
+    #[command(flatten)]
+    tables: TableOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -37,7 +40,7 @@ enum Format {
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let mut terms = Terms::new();
-    let task = report::load(&mut terms, &args.files, context)?;
+    let task = args.tables.load(&mut terms, &args.files, context)?;
     let goal = task.parse(&mut terms, &args.goal)?;
     context.catch_interrupt()?;
     let mut prover =

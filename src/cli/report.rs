@@ -1,23 +1,12 @@
 //! Scores and summaries, as text and as JSON.
 
-use std::path::PathBuf;
-
 use hornwood::induce::{Confusion, Evaluation, Faults, Theory};
-use hornwood::task::{Example, Task};
+use hornwood::task::Example;
 use hornwood::term::Terms;
 use serde_json::{Value, json};
 
-use crate::common::{Context, Failure, note};
-
 /// The most wrong examples of each class that a summary lists.
 pub const LISTED: usize = 10;
-
-/// Loads a task and shows its warnings.
-pub fn load(terms: &mut Terms, paths: &[PathBuf], context: &Context) -> Result<Task, Failure> {
-    let task = Task::load(terms, paths, &context.deadline)?;
-    task.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    Ok(task)
-}
 
 fn scores(confusion: &Confusion) -> [(&'static str, Option<f64>); 4] {
     [

@@ -5,7 +5,8 @@ use hornwood::syntax::Source;
 use hornwood::term::Terms;
 
 use crate::common::{Context, Failure};
-use crate::report::{self, Scored};
+use crate::report::Scored;
+use crate::tables::TableOptions;
 
 /// Score a file of rules on examples
 #[derive(clap::Args)]
@@ -21,17 +22,19 @@ pub struct Args {
     /// The most steps in one proof
     #[arg(long, value_name = "N", default_value_t = Learner::default().proof_steps)]
     steps: u64,
+    #[command(flatten)]
+    tables: TableOptions,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let mut terms = Terms::new();
     let theory = Theory::read(&mut terms, &Source::read(&args.rules)?)?;
-    let mut task = report::load(&mut terms, &args.task, context)?;
+    let mut task = args.tables.load(&mut terms, &args.task, context)?;
     if !args.examples.is_empty() {
         task.examples = task.load_examples(&mut terms, &args.examples, &context.deadline)?;
     }
     if task.examples.is_empty() {
-        return Err("there are no examples to score; write each as pos(Atom). or neg(Atom).".into());
+        return Err("there are no examples to score; write each as pos(Atom). or neg(Atom). or, for tables, give --target or --label".into());
     }
     let evaluation =
         theory.evaluate(&mut terms, &task.background, &task.examples, args.steps, &context.deadline);

@@ -3,15 +3,68 @@
 use std::path::{Path, PathBuf};
 
 use super::aleph::{Declarations, Declared};
-use super::{Bias, Example, Task, example, popper};
+use super::{Bias, Example, Layout, Table, Task, example, popper, table};
 use crate::Deadline;
 use crate::prove::{Claim, Loader, Program};
 use crate::rewrite::Rule;
 use crate::syntax::{Diagnostic, Diagnostics, Source};
 use crate::term::{Functor, Symbol, Term, Terms};
 
+/// The parts of a task, in any mix of files, text and tables.
+///
+/// ```
+/// use hornwood::Deadline;
+/// use hornwood::task::{Cell, Inputs, Table};
+/// use hornwood::term::Terms;
+///
+/// let rows = [["ann", "63", "yes"], ["bob", "", "no"]].map(|row| row.map(Cell::parse).to_vec());
+/// let columns = ["name", "age", "retired"].map(String::from);
+/// let mut inputs = Inputs::default();
+/// inputs.tables.push(Table::new("people", Some(columns.into()), rows.into())?);
+/// inputs.layout.label = Some("retired".into());
+/// let mut terms = Terms::new();
+/// let task = inputs.load(&mut terms, &Deadline::default())?;
+/// assert_eq!(task.examples[0].atom, terms.parse("retired(ann)")?);
+/// # Ok::<(), hornwood::syntax::Diagnostics>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// What [`Task::load`] takes.
+    pub paths: Vec<PathBuf>,
+    /// Prolog text.
+    pub sources: Vec<Source>,
+    /// Tables in memory.
+    pub tables: Vec<Table>,
+    /// How to read these tables, and those among the paths.
+    pub layout: Layout,
+}
+
+impl Inputs {
+    fn of(paths: &[impl AsRef<Path>]) -> Self {
+        Self { paths: paths.iter().map(|path| path.as_ref().into()).collect(), ..Self::default() }
+    }
+
+    /// Puts the task together.
+    pub fn load(&self, terms: &mut Terms, deadline: &Deadline) -> Result<Task, Diagnostics> {
+        Assembly::new(terms, deadline).load(terms, self)
+    }
+
+    /// Loads just the examples, such as held-out ones, with a task's operators and rewrite rules.
+    pub fn examples_for(
+        &self,
+        terms: &mut Terms,
+        task: &Task,
+        deadline: &Deadline,
+    ) -> Result<Vec<Example>, Diagnostics> {
+        let mut assembly = Assembly::new(terms, deadline);
+        (assembly.loader.operators, assembly.sorter.rewrites) = (task.operators.clone(), task.rewrites.clone());
+        Ok(assembly.load(terms, self)?.examples)
+    }
+}
+
 impl Task {
-    /// Loads a task. Each path is a `.pl` file, a Popper folder, or an Aleph stem or `.b` file.
+    /// Loads a task. Each path is a `.pl` file, a Popper folder, an Aleph stem or `.b` file, or a
+    /// table or folder of tables. To take examples from tables, use [`Inputs`].
     ///
     /// Alone, a `.f` file holds positive examples and a `.n` file negative ones.
     pub fn load(
@@ -19,7 +72,7 @@ impl Task {
         paths: &[impl AsRef<Path>],
         deadline: &Deadline,
     ) -> Result<Self, Diagnostics> {
-        Assembly::new(terms, deadline).load(terms, paths)
+        Inputs::of(paths).load(terms, deadline)
     }
 
     /// Loads more examples, such as held-out ones, with this task's operators and rewrite rules.
@@ -29,10 +82,7 @@ impl Task {
         paths: &[impl AsRef<Path>],
         deadline: &Deadline,
     ) -> Result<Vec<Example>, Diagnostics> {
-        let mut assembly = Assembly::new(terms, deadline);
-        (assembly.loader.operators, assembly.sorter.rewrites) =
-            (self.operators.clone(), self.rewrites.clone());
-        Ok(assembly.load(terms, paths)?.examples)
+        Inputs::of(paths).examples_for(terms, self, deadline)
     }
 
     /// Reads a task from the text of one `.pl` file.
@@ -51,13 +101,18 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         files[0].is_file().then(|| files.into_iter().filter(|file| file.is_file()).collect())
     };
     if path.is_dir() {
-        if path.join("exs.pl").is_file() || path.join("bk.pl").is_file() {
-            let names = ["bk.pl", "exs.pl", "bias.pl"];
-            return Ok(names.iter().map(|name| path.join(name)).filter(|file| file.is_file()).collect());
+        let prolog = ["bk.pl", "exs.pl", "bias.pl"].map(|name| path.join(name));
+        let (background, examples) = (prolog[0].is_file(), prolog[1].is_file());
+        let namesake = || path.file_name().and_then(|name| aleph(&path.join(name))).or_else(|| aleph(path));
+        if let Some(files) = namesake().filter(|_| !background && !examples) {
+            return Ok(files);
         }
-        let namesake = path.file_name().and_then(|name| aleph(&path.join(name)));
-        let message = "this folder has no bk.pl or exs.pl; name the task's files instead";
-        return namesake.or_else(|| aleph(path)).ok_or_else(|| Diagnostic::about(path.display(), message));
+        let tables = if examples { vec![] } else { table::files_in(path) };
+        if tables.is_empty() && !background && !examples {
+            let message = "this folder has no bk.pl or exs.pl, and no tables; name the task's files instead";
+            return Err(Diagnostic::about(path.display(), message));
+        }
+        return Ok(prolog.into_iter().filter(|file| file.is_file()).chain(tables).collect());
     }
     let stem = if path.extension().is_some_and(|extension| extension == "b") {
         &path.with_extension("")
@@ -83,11 +138,29 @@ impl Assembly {
         Self { loader, sorter: Sorter::new(terms), empty, bias_file: None, deadline: deadline.clone() }
     }
 
-    fn load(mut self, terms: &mut Terms, paths: &[impl AsRef<Path>]) -> Result<Task, Diagnostics> {
-        for path in paths {
-            files(path.as_ref())?.iter().try_for_each(|file| self.add_file(terms, file))?;
+    fn load(mut self, terms: &mut Terms, inputs: &Inputs) -> Result<Task, Diagnostics> {
+        let files: Vec<_> = inputs.paths.iter().map(|path| files(path)).collect::<Result<_, _>>()?;
+        let (tables, prolog): (Vec<_>, Vec<_>) = files.concat().into_iter().partition(|file| table::is_table(file));
+        let read = table::read(&tables, inputs.layout.header, &self.deadline)?;
+        self.add_tables(terms, &Vec::from_iter(read.iter().chain(&inputs.tables)), &inputs.layout)?;
+        drop(read);
+        prolog.iter().try_for_each(|file| self.add_file(terms, file))?;
+        for source in &inputs.sources {
+            self.sorter.section = None;
+            self.loader.consult(terms, source, None, &mut self.sorter)?;
         }
-        self.finish(terms, &paths.first().map_or("task".into(), |path| path.as_ref().display().to_string()))
+        self.finish(terms, &inputs.paths.first().map_or("task".into(), |path| path.display().to_string()))
+    }
+
+    fn add_tables(&mut self, terms: &mut Terms, tables: &[&Table], layout: &Layout) -> Result<(), Diagnostic> {
+        let table::Lowered { facts, predicates, examples, warnings } = table::lower(terms, tables, layout)?;
+        if !predicates.is_empty() {
+            predicates.into_iter().for_each(|functor| _ = self.loader.program.declare(functor));
+            self.loader.program = self.loader.program.with_clauses(terms, &facts);
+        }
+        self.sorter.examples.extend(examples);
+        self.sorter.warnings.extend(warnings);
+        Ok(())
     }
 
     fn add_file(&mut self, terms: &mut Terms, path: &Path) -> Result<(), Diagnostics> {

@@ -18,10 +18,13 @@ mod example;
 mod load;
 mod normalize;
 mod popper;
+mod table;
 
 pub use bias::{Bias, Limits};
 pub(crate) use bias::{Flow, Mode, Place};
 pub use example::Example;
+pub use load::Inputs;
+pub use table::{Cell, Layout, Table};
 
 use crate::prove::Program;
 use crate::syntax::{Diagnostic, Operators, Reader, Source};
