@@ -43,7 +43,9 @@ enum Command {
     Identify(identify::Args),
     #[command(after_help = "Example: hornwood rewrite complete examples/group.pl")]
     Rewrite(rewrite::Args),
-    #[command(after_help = "Example: hornwood plan learn examples/courier/domain.pddl examples/courier/train")]
+    #[command(
+        after_help = "Example: hornwood plan learn examples/courier/domain.pddl examples/courier/train"
+    )]
     Plan(plan::Args),
     Completions(completions::Args),
 }

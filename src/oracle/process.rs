@@ -120,7 +120,8 @@ impl Teacher for Process {
         let reply = self.exchange(&request)?;
         let parsed = match reply.len() {
             MAX_REPLY => Err("it is over the limit of 64 MiB".into()),
-            _ => serde_json::from_slice(reply.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&reply)).map_err(|error| format!("it is not JSON: {error}")),
+            _ => serde_json::from_slice(reply.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&reply))
+                .map_err(|error| format!("it is not JSON: {error}")),
         };
         parsed.and_then(|reply| protocol::answer(terms, query, &reply)).map_err(|fault| {
             let (request, reply) = (excerpt(&request), excerpt(&String::from_utf8_lossy(&reply)));

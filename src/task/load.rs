@@ -57,7 +57,8 @@ impl Inputs {
         deadline: &Deadline,
     ) -> Result<Vec<Example>, Diagnostics> {
         let mut assembly = Assembly::new(terms, deadline);
-        (assembly.loader.operators, assembly.sorter.rewrites) = (task.operators.clone(), task.rewrites.clone());
+        (assembly.loader.operators, assembly.sorter.rewrites) =
+            (task.operators.clone(), task.rewrites.clone());
         Ok(assembly.load(terms, self)?.examples)
     }
 }
@@ -140,7 +141,8 @@ impl Assembly {
 
     fn load(mut self, terms: &mut Terms, inputs: &Inputs) -> Result<Task, Diagnostics> {
         let files: Vec<_> = inputs.paths.iter().map(|path| files(path)).collect::<Result<_, _>>()?;
-        let (tables, prolog): (Vec<_>, Vec<_>) = files.concat().into_iter().partition(|file| table::is_table(file));
+        let (tables, prolog): (Vec<_>, Vec<_>) =
+            files.concat().into_iter().partition(|file| table::is_table(file));
         let read = table::read(&tables, inputs.layout.header, &self.deadline)?;
         self.add_tables(terms, &Vec::from_iter(read.iter().chain(&inputs.tables)), &inputs.layout)?;
         drop(read);
@@ -152,7 +154,12 @@ impl Assembly {
         self.finish(terms, &inputs.paths.first().map_or("task".into(), |path| path.display().to_string()))
     }
 
-    fn add_tables(&mut self, terms: &mut Terms, tables: &[&Table], layout: &Layout) -> Result<(), Diagnostic> {
+    fn add_tables(
+        &mut self,
+        terms: &mut Terms,
+        tables: &[&Table],
+        layout: &Layout,
+    ) -> Result<(), Diagnostic> {
         let table::Lowered { facts, predicates, examples, warnings } = table::lower(terms, tables, layout)?;
         if !predicates.is_empty() {
             predicates.into_iter().for_each(|functor| _ = self.loader.program.declare(functor));

@@ -26,9 +26,10 @@ pub use example::Example;
 pub use load::Inputs;
 pub use table::{Cell, Layout, Table};
 
+use crate::Deadline;
 use crate::prove::Program;
 use crate::syntax::{Diagnostic, Operators, Reader, Source};
-use crate::term::{Term, Terms};
+use crate::term::{Symbol, Term, Terms};
 
 /// What to learn, and from what.
 #[derive(Clone, Debug)]
@@ -49,6 +50,24 @@ impl Task {
     /// Reads one term, such as a goal, with the operators that the task declares.
     pub fn parse(&self, terms: &mut Terms, text: &str) -> Result<Term, Diagnostic> {
         Reader::new(&Source::new("goal", text), &mut self.operators.clone()).read_only(terms)
+    }
+
+    /// Readies a goal for `program`, as examples are: in normal form under the task's rewrite rules and, if
+    /// it is `Atom :- Facts`, with a copy of the program that has those facts.
+    pub fn pose(
+        &self,
+        terms: &mut Terms,
+        goal: Term,
+        program: &Program,
+        deadline: &Deadline,
+    ) -> Result<(Term, Option<Program>), Diagnostic> {
+        let example = match terms.parts(goal) {
+            Some((Symbol::NECK, [_, _])) => Example::new(terms, goal, true),
+            _ => Example { atom: goal, positive: true, facts: vec![] },
+        };
+        let normal = self.normalized(terms, vec![example], deadline);
+        let example = &normal.map_err(|cause| Diagnostic::about("goal", cause))?[0];
+        Ok((example.atom, (!example.facts.is_empty()).then(|| example.context(terms, program))))
     }
 }
 

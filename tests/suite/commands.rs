@@ -55,3 +55,19 @@ fn explain_shows_a_proof_as_text_or_dot() {
     let dot = scratch.hornwood(&["query", "p.pl", "--goal", "e(b,_)", "--explain=dot"]).stdout;
     assert_eq!(dot, "digraph proof {\n  node [shape=box];\n  0 [label=\"e(b,'\\\"c\\\\\\\\')\"];\n}\n");
 }
+
+#[test]
+fn every_command_has_an_example_and_a_completion() {
+    let script = hornwood(&["completions", "bash"]).stdout;
+    let mut commands = vec![vec![]];
+    while let Some(command) = commands.pop() {
+        let help =
+            hornwood(&[&Vec::from_iter(command.iter().map(String::as_str))[..], &["--help"]].concat()).stdout;
+        assert!(help.contains("Example: ") && !help.contains('\x1b'), "{help}");
+        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+        for name in listed.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help") {
+            assert!(script.contains(name));
+            commands.push([&command[..], &[name.to_owned()]].concat());
+        }
+    }
+}

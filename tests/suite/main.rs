@@ -2,11 +2,14 @@
 
 mod commands;
 mod learning;
+mod manual;
 mod patterns;
 mod planning;
 mod proving;
 mod reports;
 mod rewriting;
+mod robustness;
 mod support;
 mod syntax;
+mod tables;
 mod tasks;

@@ -34,7 +34,8 @@ pub fn read(paths: &[PathBuf], header: Option<bool>, deadline: &Deadline) -> Res
         let cells = tables.iter().flat_map(|table| table.rows.iter().flatten());
         let names = cells.filter_map(|cell| if let Cell::Name(name) = cell { Some(name) } else { None });
         let repeated: HashSet<_> = names.filter(|name| headings.contains(name)).collect();
-        let is_data = |name: &&String| repeated.contains(name) || name.starts_with(is_numeral) && is_figure(name);
+        let is_data =
+            |name: &&String| repeated.contains(name) || name.starts_with(is_numeral) && is_figure(name);
         for table in &tables {
             if let Some(name) = table.columns.iter().find(is_data) {
                 return Err(table.fault(format!(
@@ -53,7 +54,10 @@ fn is_numeral(character: char) -> bool {
 /// Whether the text is digits, with any of the marks that locales put between them.
 fn is_figure(text: &str) -> bool {
     text.ends_with(|last: char| last.is_ascii_digit())
-        && text.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || ".,' \u{a0}\u{202f}".contains(c))
+        && text
+            .trim_start_matches('-')
+            .chars()
+            .all(|c| c.is_ascii_digit() || ".,' \u{a0}\u{202f}".contains(c))
 }
 
 /// The records that are not blank.
@@ -92,11 +96,15 @@ fn read_one(path: &Path, header: bool, deadline: &Deadline) -> Result<Table, Dia
         let (width, found) = (*width.get_or_insert(record.len()), record.len());
         if found != width {
             let cause = "is there a title above the header, a note below the table, a decimal comma or a stray quote?";
-            return Err(fault(offset, format!("this row has {found} cells, but the first has {width}; {cause}")));
+            return Err(fault(
+                offset,
+                format!("this row has {found} cells, but the first has {width}; {cause}"),
+            ));
         }
         // The reader takes a quote after padding for text.
         let cells = record.iter().map(|cell| {
-            let quoted = cell.strip_prefix(' ').and_then(|cell| cell.trim().strip_prefix('"')?.strip_suffix('"'));
+            let quoted =
+                cell.strip_prefix(' ').and_then(|cell| cell.trim().strip_prefix('"')?.strip_suffix('"'));
             quoted.unwrap_or(cell).trim()
         });
         if header && columns.is_none() {
@@ -108,7 +116,8 @@ fn read_one(path: &Path, header: bool, deadline: &Deadline) -> Result<Table, Dia
     }
     let last = offsets.last().copied().unwrap_or(0);
     let open = |cell: &Cell| matches!(cell, Cell::Name(name) if name.contains(['\n', '\r']));
-    if rows.last().and_then(|row| row.last()).is_some_and(open) && text[last..].matches('"').count() % 2 == 1 {
+    if rows.last().and_then(|row| row.last()).is_some_and(open) && text[last..].matches('"').count() % 2 == 1
+    {
         return Err(fault(last, "a quote in this row is never closed".into()));
     }
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -137,7 +146,9 @@ fn settle_numbers(rows: &mut [Vec<Cell>], column: usize) -> Result<(), (usize, S
     for (index, row) in rows.iter().enumerate() {
         match &row[column] {
             Cell::Number(_) => numbers = true,
-            Cell::Name(name) if name.contains(',') && is_figure(name) => local = local.or(Some((index, name))),
+            Cell::Name(name) if name.contains(',') && is_figure(name) => {
+                local = local.or(Some((index, name)))
+            }
             Cell::Name(name) if !is_gap(name) => return Ok(()),
             _ => {}
         }

@@ -78,7 +78,8 @@ fn labelled(tables: &[&Table], label: &String) -> Result<usize> {
     match Vec::from_iter((0..tables.len()).filter(|&at| tables[at].columns.contains(label)))[..] {
         [index] => Ok(index),
         [] => {
-            let hint = did_you_mean(label, tables.iter().flat_map(|table| &table.columns).map(|name| &**name));
+            let hint =
+                did_you_mean(label, tables.iter().flat_map(|table| &table.columns).map(|name| &**name));
             Err(Diagnostic::about(label, format!("there is no such column{hint}")))
         }
         _ => Err(Diagnostic::about(label, "several tables have this column; name the target too")),
@@ -101,7 +102,8 @@ fn truth(label: &str) -> Option<bool> {
 /// Whether the first column names the rows: its values differ, and are names or are headed as identifiers.
 fn has_key(table: &Table, rows: &[Row]) -> bool {
     let heading = &table.columns[0];
-    let headed = heading.eq_ignore_ascii_case("id") || ["_id", " id", "Id", "ID"].iter().any(|end| heading.ends_with(end));
+    let headed = heading.eq_ignore_ascii_case("id")
+        || ["_id", " id", "Id", "ID"].iter().any(|end| heading.ends_with(end));
     let mut seen = HashSet::default();
     (headed || table.rows.iter().any(|row| matches!(row[0], Cell::Name(_))))
         && rows.iter().all(|row| row[0].is_some_and(|value| seen.insert(value)))
@@ -153,7 +155,8 @@ impl Lowered {
         }
         self.predicates.push(functor);
         let complete = rows.filter_map(|row| row.into_iter().collect::<Option<Vec<_>>>());
-        self.facts.extend(complete.map(|args| Clause { head: terms.compound(functor.name, &args), body: vec![] }));
+        self.facts
+            .extend(complete.map(|args| Clause { head: terms.compound(functor.name, &args), body: vec![] }));
         Ok(())
     }
 
@@ -162,7 +165,10 @@ impl Lowered {
         if let Some(first) = rows.iter().position(|row| row.contains(&None)).filter(|_| width > 2) {
             let key = &table.columns[0];
             let kept = format!("each column is also given as {name}_COLUMN({key}, value)");
-            self.warn(table, format!("rows with an empty cell, such as row {}, are no facts, so {kept}", first + 1));
+            self.warn(
+                table,
+                format!("rows with an empty cell, such as row {}, are no facts, so {kept}", first + 1),
+            );
             for (column, heading) in table.columns.iter().enumerate().skip(1) {
                 let pairs = rows.iter().map(|row| vec![row[0], row[column]]);
                 self.relation(terms, table, (&format!("{name}_{heading}"), 2), pairs)?;
@@ -185,7 +191,10 @@ impl Lowered {
         }));
         let skipped = table.rows.len() - (self.examples.len() - before);
         if skipped > 0 {
-            self.warn(table, format!("{skipped} rows are no examples, since a label or an argument is empty"));
+            self.warn(
+                table,
+                format!("{skipped} rows are no examples, since a label or an argument is empty"),
+            );
         }
     }
 
@@ -201,7 +210,9 @@ impl Lowered {
             return Ok(());
         }
         let keyed = at > 0 && has_key(table, &rows);
-        let key = |(row, number): (&Row, usize)| if keyed { row[0] } else { Some(terms.atom(&format!("row_{number}"))) };
+        let key = |(row, number): (&Row, usize)| {
+            if keyed { row[0] } else { Some(terms.atom(&format!("row_{number}"))) }
+        };
         let keys: Row = rows.iter().zip(1..).map(key).collect();
         for (column, heading) in table.columns.iter().enumerate().skip(usize::from(keyed)) {
             if column != at {
@@ -222,7 +233,8 @@ fn labels(
 ) -> std::result::Result<Vec<Option<bool>>, String> {
     let labels: Vec<_> = values.map(|value| Some(text(terms, value?))).collect();
     let Some(positive) = positive else {
-        let read = |label| truth(label).ok_or(format!("`{label}` is neither yes nor no; name the positive label"));
+        let read =
+            |label| truth(label).ok_or(format!("`{label}` is neither yes nor no; name the positive label"));
         return labels.iter().map(|label| label.as_deref().map(read).transpose()).collect();
     };
     let whole = |label: &str| label.strip_suffix(".0").unwrap_or(label).to_lowercase();
@@ -230,5 +242,8 @@ fn labels(
     if marks.contains(&Some(true)) {
         return Ok(marks);
     }
-    Err(format!("no row is `{positive}`{}", did_you_mean(positive, labels.iter().flatten().map(|label| &**label))))
+    Err(format!(
+        "no row is `{positive}`{}",
+        did_you_mean(positive, labels.iter().flatten().map(|label| &**label))
+    ))
 }

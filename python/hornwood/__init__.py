@@ -1,0 +1,21 @@
+"""Learn readable rules from tables and Prolog."""
+
+from . import rewrite
+from ._common import InputError, NoResult
+from ._learning import Fold, Score, Settings, Task, Theory, learn
+from ._patterns import identify, lgg, subsumes
+
+__all__ = [
+    "Fold",
+    "InputError",
+    "NoResult",
+    "Score",
+    "Settings",
+    "Task",
+    "Theory",
+    "identify",
+    "learn",
+    "lgg",
+    "rewrite",
+    "subsumes",
+]

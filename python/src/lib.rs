@@ -1,0 +1,18 @@
+//! The native half of the Python package. It converts values and calls the library; `hornwood/` holds the
+//! documented interface.
+
+mod learning;
+mod patterns;
+mod rewriting;
+mod run;
+mod teacher;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::learning::Task;
+    #[pymodule_export]
+    use crate::patterns::{identify, lgg, subsumes};
+    #[pymodule_export]
+    use crate::rewriting::{check, complete, equal, learn_rewrites, normalize};
+}

@@ -1,0 +1,64 @@
+//! Subsumption, generalisation and the query learners.
+
+use hornwood::exact::Class;
+use hornwood::oracle::{Cache, Limit, Wrapped};
+use hornwood::pattern::{self, Budget};
+use hornwood::term::{Clause, Term, Terms};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::run::{deadline, invalid, located, no_result, run};
+use crate::teacher::{Callables, MAX_QUERIES, failure};
+
+fn tree(terms: &mut Terms, clause: &str) -> PyResult<Term> {
+    let term = terms.parse(clause).map_err(located)?;
+    Ok(Clause::from_term(terms, term).to_tree(terms))
+}
+
+#[pyfunction]
+pub fn subsumes(py: Python, general: &str, specific: &str, timeout: Option<f64>) -> PyResult<bool> {
+    run(py, timeout, 1, |deadline| {
+        let (terms, budget) = (&mut Terms::new(), Budget { deadline, ..Budget::default() });
+        let (general, specific) = (tree(terms, general)?, tree(terms, specific)?);
+        Ok(pattern::subsumes(terms, general, specific, &budget).map_err(no_result)?.is_some())
+    })
+}
+
+#[pyfunction]
+pub fn lgg(py: Python, first: &str, rest: Vec<String>, timeout: Option<f64>) -> PyResult<Option<String>> {
+    run(py, timeout, 1, |deadline| {
+        let (terms, budget) = (&mut Terms::new(), Budget { deadline, ..Budget::default() });
+        let first = tree(terms, first)?;
+        let mut lgg = pattern::reduce(terms, first, &budget).map_err(no_result)?;
+        for clause in &rest {
+            let next = tree(terms, clause)?;
+            lgg = pattern::reduced_lgg(terms, lgg, next, &budget).map_err(no_result)?;
+        }
+        Ok(Clause::from_tree(terms, lgg).map(|clause| clause.display(terms).to_string()))
+    })
+}
+
+#[pyfunction]
+pub fn identify(
+    py: Python,
+    kind: &str,
+    by_name: Py<PyDict>,
+    by_membership: bool,
+    timeout: Option<f64>,
+) -> PyResult<Vec<String>> {
+    let named = |class: &Class| format!("{class:?}").eq_ignore_ascii_case(&kind.replace('-', ""));
+    let class = Class::ALL.into_iter().find(named).ok_or_else(|| invalid(format!("`{kind}` is no class")))?;
+    let limit = Limit::new(MAX_QUERIES).with_deadline(deadline(timeout)?);
+    py.detach(|| {
+        let (terms, mut raised) = (&mut Terms::new(), None);
+        let teacher = Callables { by_name, raised: &mut raised };
+        let mut teacher = Wrapped { layer: (Cache::default(), limit), teacher };
+        let forest = if by_membership && class.needs_superset().is_none() {
+            class.learn_by_membership(terms, teacher)
+        } else {
+            class.learn(terms, &mut teacher)
+        };
+        let forest = forest.map_err(|unfinished| failure(raised, unfinished.cause))?;
+        Ok(forest.into_iter().map(|tree| terms.display(tree).to_string()).collect())
+    })
+}
