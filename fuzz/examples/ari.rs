@@ -7,6 +7,6 @@ use hornwood::term::Terms;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for name in ["fuzz.ari", "fuzz.pl"] {
-        let _ = Theory::read(&mut Terms::new(), &Source::new(name, text));
+        let _ = Theory::read(&Source::new(name, text), &mut Terms::new());
     }
 });

@@ -44,13 +44,11 @@ impl<'py> FromPyObject<'_, 'py> for Cell {
     }
 }
 
-type Rows = Vec<Vec<Cell>>;
-
 #[derive(FromPyObject)]
-struct Parts {
+struct Parts<'py> {
     paths: Vec<PathBuf>,
     texts: Vec<String>,
-    tables: Vec<(String, Option<Vec<String>>, Rows)>,
+    tables: Vec<(String, Option<Vec<String>>, Bound<'py, PyAny>)>,
     target: Option<String>,
     negatives: Option<String>,
     label: Option<String>,
@@ -58,10 +56,11 @@ struct Parts {
     header: Option<bool>,
 }
 
-impl Parts {
+impl Parts<'_> {
     fn into_inputs(self) -> PyResult<Inputs> {
         let Self { paths, texts, tables, target, negatives, label, positive, header } = self;
-        let table = |(name, columns, rows): (String, _, Rows)| {
+        let table = |(name, columns, rows): (String, _, Bound<PyAny>)| {
+            let rows: Vec<Vec<Cell>> = rows.extract()?;
             let rows = rows.into_iter().map(|row| row.into_iter().map(|cell| cell.0).collect());
             Table::new(&name, columns, rows.collect()).map_err(located)
         };
@@ -183,9 +182,10 @@ impl Task {
 impl Task {
     #[new]
     fn new(py: Python, parts: Parts) -> PyResult<Self> {
+        let inputs = parts.into_inputs()?;
         run(py, None, 1, |deadline| {
             let mut terms = Terms::new();
-            let task = parts.into_inputs()?.load(&mut terms, &deadline).map_err(located)?;
+            let task = inputs.load(&mut terms, &deadline).map_err(located)?;
             Ok(Self { terms, task })
         })
     }
@@ -223,12 +223,11 @@ impl Task {
     }
 
     fn score(&self, py: Python, rules: &str, others: Option<Parts>, fold: Option<Fold>) -> PyResult<Score> {
+        let others = others.map(Parts::into_inputs).transpose()?;
         run(py, None, 0, |deadline| {
             let terms = &mut self.terms.clone();
             let examples = match (others, fold) {
-                (Some(parts), _) => {
-                    parts.into_inputs()?.examples_for(terms, &self.task, &deadline).map_err(located)?
-                }
+                (Some(inputs), _) => inputs.examples_for(terms, &self.task, &deadline).map_err(located)?,
                 (None, Some(fold)) => self.fold(fold)?,
                 (None, None) => self.task.examples.clone(),
             };
