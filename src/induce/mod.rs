@@ -36,12 +36,3 @@ pub use folds::stratified_folds;
 pub use learner::{Learner, Parts};
 pub use outcome::{LearnError, Limit, Outcome, Progress, Stop};
 pub use theory::Theory;
-
-fn knob(name: &'static str, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    KNOBS.iter().find(|k| k.0 == name).map_or(default, |k| k.1)
-}

@@ -37,24 +37,27 @@ pub(super) fn negatives(
     let local = language.forms.iter().any(|form| form.local);
     let identity = |case: &Case| (case.values.clone(), if local { case.context } else { 0 });
     let mut known: HashSet<_> = cases.iter().map(identity).collect();
-    let wanted = (8 * positives.len()).clamp(256, 2048);
+    let wanted = (8 * positives.len()).clamp(512, 2048);
     let mut presumed = vec![];
-    for attempt in 0..4 * wanted {
+    for attempt in 0..3 * wanted {
         let (Some(source), Some(&slot)) = (positives.choose(&mut random), free.choose(&mut random)) else {
             break;
         };
         let walker = Walker { language, context: terms.int(source.context as i64) };
         let mut case = source.clone();
-        for at in if attempt % 3 == 0 { free.clone() } else { vec![slot] } {
-            let from = random.random_range(0..slots.len());
-            let value = match attempt % 3 {
-                1 => walker.near(source.values[from], from, at, &mut random),
-                _ if random.random() || structured => {
-                    positives.choose(&mut random).filter(|_| !local).map(|other| other.values[at])
-                }
-                _ => walker.step(None, slots[at].type_id, &mut random).map(|(value, _)| value),
+        // In turn: all values redrawn, one moved to a neighbour, both of those, and one redrawn.
+        let (redraw_all, walk) = (attempt % 2 == 0, matches!(attempt % 4, 1 | 2));
+        for &at in free.iter().filter(|&&at| redraw_all || !walk && at == slot) {
+            let value = match structured || random.random() {
+                true => positives.choose(&mut random).filter(|_| !local).map(|other| other.values[at]),
+                false => walker.step(None, slots[at].type_id, &mut random).map(|(value, _)| value),
             };
             case.values[at] = value.unwrap_or(case.values[at]);
+        }
+        if walk {
+            let from = random.random_range(0..slots.len());
+            case.values[slot] =
+                walker.near(case.values[from], from, slot, &mut random).unwrap_or(case.values[slot]);
         }
         if presumed.len() < wanted && known.insert(identity(&case)) {
             case.atom = terms.map_variables(language.head, |_, slot| case.values[slot]);

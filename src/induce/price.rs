@@ -5,13 +5,15 @@ use super::problem::Case;
 use super::space::Language;
 use crate::task::Bias;
 
+/// What an error costs when the classes are balanced.
+const ERROR: f32 = 1.5;
 /// The bits of evidence that a literal must earn where negatives are only presumed.
 const BITS_PER_LITERAL: f32 = 8.0;
 /// With fewer positives than this, each is worth more than a literal, so that a handful can teach a rule.
 const FEW_POSITIVES: f32 = 20.0;
 /// An exact theory wins if it spends at most this many literals on each error that it avoids.
 const LITERALS_PER_ERROR: f32 = 3.0;
-/// However few the examples, excluding a single negative is worth no more literals than this.
+/// Where presumed negatives vouch for a rule, excluding a single negative is worth no more literals than this.
 const ONE_WRONG_NEGATIVE: f32 = 2.75;
 /// An exact theory with more literals than this for each positive has only memorised them.
 const LITERALS_PER_POSITIVE: f32 = 1.5;
@@ -41,12 +43,16 @@ impl Price {
         let (pos, neg) = (total.pos.max(1) as f32, total.neg as f32);
         let unit = (FEW_POSITIVES / pos).max(1.0);
         let ratio = ratio.unwrap_or(if neg < FEW_POSITIVES.min(pos) { 1.0 } else { neg / pos });
-        // An error on the rare class costs a little over the unit, and one on the common class much less.
+        // An error on the rare class costs a little more than that, and one on the common class much less.
         let skew = ratio.max(1.0 / ratio);
-        let rare = unit * skew.powf(super::knob("SKEW", 0.25)) * super::knob("UNIT", 1.5);
+        let rare = ERROR * unit * skew.sqrt().sqrt();
         let (miss, false_alarm) = if ratio >= 1.0 { (rare, rare / skew) } else { (rare / skew, rare) };
         let presumed = if total.neg == 0 { 1.0 } else { 0.5 } / BITS_PER_LITERAL;
-        let allowance = if total.neg > 2 { (false_alarm - ONE_WRONG_NEGATIVE).max(0.0) } else { 0.0 };
+        let allowance = if total.neg > 2 && total.presumed > 0 {
+            (false_alarm - ONE_WRONG_NEGATIVE).max(0.0)
+        } else {
+            0.0
+        };
         Self { miss, false_alarm, allowance, presumed, unit, positives: total.pos }
     }
 

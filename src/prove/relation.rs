@@ -160,6 +160,14 @@ impl Index {
         Self { key, bounds, cells, crowding: 1 + 2 * pairs / relation.cells.len().max(1) }
     }
 
+    /// The one column that it is keyed on, if its candidates are sure to have the value asked for there.
+    pub fn exact_column(&self) -> Option<usize> {
+        match self.key {
+            Key::Dense { column, .. } => Some(column),
+            Key::Hashed { .. } => None,
+        }
+    }
+
     /// The cells of all the rows that have these values in the known columns, and perhaps of other rows.
     #[inline(always)]
     pub fn candidates(&self, value: impl Fn(usize) -> Term) -> &[Term] {

@@ -1,12 +1,12 @@
 //! Reduction by search: the best short conjunction among some blocks.
 
+use std::borrow::Borrow;
 use std::cell::Cell;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use crate::induce::cover::{self, Counts, Cover};
-use crate::induce::knob;
 use crate::induce::price::{Gain, Linkage, Price};
 use crate::induce::space::{Block, Catalog, Space};
 use crate::task::Limits;
@@ -33,6 +33,14 @@ pub(super) struct Rule {
     pub size: f32,
 }
 
+impl Rule {
+    /// The examples of the context that all its blocks but one cover.
+    pub fn cover_without(&self, part: usize, catalog: &Catalog, context: &Context) -> Cover {
+        let others = self.parts[..part].iter().chain(&self.parts[part + 1..]);
+        others.fold(context.examples.clone(), |examples, part| cover::both(&examples, catalog.cover(part.id)))
+    }
+}
+
 /// The examples that the rest of a theory leaves to a rule.
 pub(super) struct Context {
     pub examples: Cover,
@@ -41,6 +49,11 @@ pub(super) struct Context {
 }
 
 impl Context {
+    /// The context of one rule of a theory.
+    pub fn without(space: &Space, theory: &[impl Borrow<Rule>], at: usize) -> Self {
+        Self::after(space, theory[..at].iter().chain(&theory[at + 1..]).map(Borrow::borrow))
+    }
+
     pub fn after<'r>(space: &Space, rest: impl IntoIterator<Item = &'r Rule>) -> Self {
         let all = space.layout.all();
         let examples = rest.into_iter().fold(all.clone(), |left, rule| cover::without(&left, &rule.cover));
@@ -142,7 +155,8 @@ impl Conjoiner<'_> {
         let (layout, catalog, roots) = (&self.space.layout, self.catalog, self.space.roots.len());
         let counts = layout.count(&context.examples);
         let (gain, before) = (Gain::within(counts), self.price.errors(context.rest));
-        let scale = counts.pos as f32 * self.price.miss.min(knob("HMISS", 2.0));
+        // Gain is weighed against size at no more than two literals a positive, or the beam would fill with long blocks.
+        let scale = counts.pos as f32 * self.price.miss.min(2.0);
         let mut beam = vec![State {
             ids: Ids::new(),
             cover: context.examples.clone(),

@@ -1,6 +1,8 @@
 //! Learning a theory with no recursion: on a sample first, and on more examples only if that proves too few.
 
 mod conjoin;
+mod patience;
+mod propose;
 mod rounds;
 mod select;
 mod teacher;
@@ -8,11 +10,11 @@ mod teacher;
 use rand::seq::SliceRandom;
 
 use self::conjoin::Rule;
+use super::Theory;
 use super::cover::{Counts, Layout};
 use super::learner::random;
 use super::problem::Problem;
 use super::space::{Draft, Rows, Space, Variable, World, with_coincidence};
-use super::{Theory, knob};
 
 /// The positives and the negatives in the first sample, and in a large one.
 const SMALL: (usize, usize) = (64, 128);
@@ -68,7 +70,7 @@ pub(super) fn search<'a>(problem: &mut Problem, world: &mut World<'a>, share: f3
         }
         wrong.shuffle(&mut random);
         // Many errors, or errors that go on appearing, mean noise or many rare rules.
-        if !exact || attempt >= knob("ATTEMPTS", 4.0) as usize {
+        if !exact || attempt >= MAX_SAMPLES / 2 {
             sizes = large;
         }
         corrections.extend(wrong.into_iter().take(CORRECTIONS));

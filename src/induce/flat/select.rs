@@ -88,12 +88,7 @@ impl Conjoiner<'_> {
         }
         loop {
             self.charge(theory.len() * theory.len());
-            let value = |at: usize| {
-                self.value(
-                    theory[at],
-                    &Context::after(self.space, theory[..at].iter().chain(&theory[at + 1..]).copied()),
-                )
-            };
+            let value = |at: usize| self.value(theory[at], &Context::without(self.space, &theory, at));
             match (0..theory.len()).map(|at| (value(at), at)).min_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((value, at)) if value <= 0.0 => _ = theory.remove(at),
                 _ => return theory,

@@ -7,12 +7,14 @@
 use super::conjoin::{Conjoiner, Context, Rule};
 use crate::exact::{Generalizer, learn_forest};
 use crate::induce::cover;
-use crate::induce::knob;
 use crate::oracle::{Counterexample, EquivalenceOracle, OracleError, SubsetOracle};
 use crate::term::Terms;
 
 /// The loop ends after this many positives in a row for which no rule is worth its length.
 const MAX_EXCEPTIONS: usize = 3;
+/// The beam widths for reducing. A product has fewer blocks to go astray among.
+const EXAMPLE_BEAM: usize = 4;
+const PRODUCT_BEAM: usize = 2;
 
 /// The product of some examples.
 #[derive(Clone)]
@@ -59,7 +61,7 @@ impl EquivalenceOracle<Product> for DataTeacher<'_> {
             let blocks: Vec<u32> =
                 (0..catalog.len()).filter(|&block| cover::contains(catalog.cover(block), seed)).collect();
             self.conjoiner.charge(catalog.len() as usize / 4);
-            let rule = self.conjoiner.search(&blocks, &context, knob("SEEDBEAM", 4.0) as usize, self.pool)?;
+            let rule = self.conjoiner.search(&blocks, &context, EXAMPLE_BEAM, self.pool)?;
             Some(Counterexample { instance: Product { blocks, rules: vec![rule] }, positive: true })
         }))
     }
@@ -76,7 +78,7 @@ impl SubsetOracle<Product> for DataTeacher<'_> {
             Context::after(conjoiner.space, self.hypothesis.iter().filter(|rule| rule.cover != old.cover));
         let cover = old.cover.iter().zip(&new.cover).map(|(a, b)| a | b).collect();
         let apart = conjoiner.value(&Rule { parts: vec![], cover, size: old.size + new.size }, &context);
-        let merged = conjoiner.search(&product.blocks, &context, knob("MERGEBEAM", 2.0) as usize, self.pool);
+        let merged = conjoiner.search(&product.blocks, &context, PRODUCT_BEAM, self.pool);
         self.accepted = merged.filter(|rule| conjoiner.value(rule, &context) >= apart);
         Ok(self.accepted.is_some())
     }

@@ -8,12 +8,14 @@ use super::derive::Graph;
 use super::skeleton::{Signature, Skeleton};
 use crate::collections::{HashSet, hash_of};
 use crate::induce::cover::{self, Counts, Cover};
-use crate::induce::knob;
 use crate::induce::price::Price;
 use crate::induce::problem::Problem;
 use crate::induce::space::{Block, Catalog, Grower, Space, World};
 
 const MAX_GUARD_LENGTH: usize = 3;
+/// The steps for finding blocks, for each instance and literal, and for choosing among them.
+const STEPS_PER_INSTANCE: f32 = 500.0;
+const SEARCH_STEPS: f32 = 1e6;
 
 /// The guards of each skeleton, and the description length of the whole program.
 pub(super) struct Guards {
@@ -64,7 +66,7 @@ pub(super) fn choose<'a>(
     let (mut states, mut queue, mut seen) =
         (vec![start], BinaryHeap::from([Reverse((0, 0))]), HashSet::default());
     let (mut best, mut proofs, mut scratch) = (None, vec![], vec![]);
-    let until = world.work + problem.learner.budget(knob("BG", 1e6));
+    let until = world.work + problem.learner.budget(SEARCH_STEPS);
     while let Some(Reverse((_, at))) = queue.pop().filter(|_| world.work < until) {
         let covered = graph.run(&states[at].live, &mut proofs);
         let blocks: Vec<_> = (0..set.len()).map(|clause| blocks_of(&states[at], clause)).collect();
@@ -140,7 +142,7 @@ fn catalog<'a>(
         return Catalog::default();
     }
     let until = world.work
-        + problem.learner.budget(knob("BC", 500.0) * ((space.rows.len() + 100) * space.max_length) as f32);
+        + problem.learner.budget(STEPS_PER_INSTANCE * ((space.rows.len() + 100) * space.max_length) as f32);
     let mut grower = Grower::new(&space, world, 1.0, until);
     grower.grow(world, until, &problem.learner.deadline);
     grower.catalog

@@ -19,6 +19,11 @@ pub(crate) type Args = SmallVec<[Term; 4]>;
 /// Stands for `_` in a negated literal.
 pub(crate) const ANONYMOUS: usize = 1 << 20;
 
+// What these add to the description length, in literals.
+const CONSTANT: f32 = 0.25;
+const CUT: f32 = 0.5;
+const LONE_VARIABLE: f32 = 0.5;
+
 /// `factor * x + y`, or `x` alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Sum {
@@ -101,10 +106,9 @@ impl Literal {
 
     /// Its description length. A constant is one more choice to pay for.
     fn size(&self, language: &Language) -> f32 {
-        let constant = super::super::knob("CONST", 0.25);
         match self {
             Self::Call { form, .. } if language.forms[*form as usize].names_constant() => {
-                1.0 + constant / 2.0
+                1.0 + CONSTANT / 2.0
             }
             Self::Call { args, negated, .. } => {
                 let odd = |at: &usize| {
@@ -112,16 +116,15 @@ impl Literal {
                         || args[*at] != Term::var(ANONYMOUS) && args[..*at].contains(&args[*at])
                 };
                 // Of two that fit equally, the call with fewer arguments had fewer ways to do so by chance.
-                1.0 + constant * ((0..args.len()).filter(odd).count() + usize::from(*negated)) as f32
+                1.0 + CONSTANT * ((0..args.len()).filter(odd).count() + usize::from(*negated)) as f32
                     + args.len().min(4) as f32 / 128.0
             }
             Self::Bound { sum, .. } => {
-                1.0 + super::super::knob("CUT", 0.5)
-                    + f32::from(u8::from(sum.y.is_some()) + u8::from(sum.factor != 1))
+                1.0 + CUT + f32::from(u8::from(sum.y.is_some()) + u8::from(sum.factor != 1))
             }
             Self::Less { .. } => 1.0,
             Self::Equal { .. } => 1.0,
-            Self::Not => constant,
+            Self::Not => CONSTANT,
         }
     }
 
@@ -262,7 +265,7 @@ impl Block {
 
 /// What a block costs for variables that nothing constrains, which often mark a rule cut short.
 fn slack(lone: u64) -> f32 {
-    if lone == 0 { 0.0 } else { super::super::knob("LONE", 0.5) }
+    if lone == 0 { 0.0 } else { LONE_VARIABLE }
 }
 
 /// A hash that ignores the order of the literals and the names of the variables from column `fixed` on.

@@ -138,9 +138,8 @@ impl Expander<'_, '_, '_> {
         let language = self.space.language;
         let strays = matches!(&literal, Literal::Call { form, args, .. } if args.first().and_then(|arg| arg.as_var()) >= Some(self.rows.width)
             && language.world == Some(language.forms[*form as usize].slots[0].type_id));
-        let surcharge = f32::from(self.joiner.faulted) * FAULT_SURCHARGE
-            + f32::from(strays) * STRAY_SURCHARGE
-            + crate::induce::knob("FLEX", 0.0) * crate::induce::price::log2(fan_out.max(1.0));
+        let surcharge =
+            f32::from(self.joiner.faulted) * FAULT_SURCHARGE + f32::from(strays) * STRAY_SURCHARGE;
         let block = parent.with(self.space.language, literal, surcharge);
         let drops_none = cover == self.node.cover;
         self.out

@@ -9,15 +9,19 @@ use super::expand::{Expansion, Node, expand};
 use super::{Args, Block, Joiner, Literal, Space, World, fingerprint};
 use crate::Deadline;
 use crate::collections::{HashMap, HashSet, hash_of};
+use crate::induce::Limit;
 use crate::induce::cover::{self, Cover};
 use crate::induce::price::{Gain, log2};
-use crate::induce::{Limit, knob};
 use crate::term::Term;
 
 /// The blocks expanded between looks at the queues. It is fixed so that threads change no result.
-const BATCH: usize = 4;
+const BATCH: usize = 3;
 /// A batch with fewer rows than this is not worth waking threads for.
 const PARALLEL_ROWS: f32 = 40_000.0;
+/// A block's priority in literals: its gain in each queue, and each doubling of its recall and of its rows.
+const GAIN_WEIGHTS: [f32; 3] = [2.0, 8.0, 30.0];
+const RECALL_WEIGHT: f32 = 1.2;
+const FAN_OUT_WEIGHT: f32 = 0.5;
 const MAX_BRANCHES: usize = 160;
 /// Roughly the most bytes that the search keeps, at the default effort.
 const MAX_BYTES: usize = 56 << 20;
@@ -90,8 +94,8 @@ pub(crate) struct Grower<'s, 'a> {
     /// Blocks this large are not worth finding.
     pub size_bound: f32,
     waiting: Vec<Option<Node>>,
-    /// One queue favours short blocks and the other discriminating ones. They take turns.
-    queues: [BinaryHeap<(i32, std::cmp::Reverse<u32>)>; 2],
+    /// The queues take turns. They range from favouring short blocks to favouring discriminating ones.
+    queues: [BinaryHeap<(i32, std::cmp::Reverse<u32>)>; 3],
     seen: HashSet<u64>,
     adopted: HashMap<u64, Option<u32>>,
     branches: Vec<Branch>,
@@ -227,19 +231,19 @@ impl<'s, 'a> Grower<'s, 'a> {
             })
         };
         self.focuses = contexts.into_iter().filter_map(focus).collect();
-        let nodes = self
-            .waiting
-            .iter()
-            .zip(0..)
-            .filter_map(|(node, at)| Some((self.priorities(node.as_ref()?), std::cmp::Reverse(at))));
-        let (short, sharp): (Vec<_>, Vec<_>) =
-            nodes.map(|([short, sharp], at)| ((short, at), (sharp, at))).unzip();
-        let work = short.len() * self.focuses.len() * (2 + self.space.layout.words / 3);
-        self.queues = [short.into(), sharp.into()];
+        let mut entries = [const { vec![] }; 3];
+        for (node, at) in self.waiting.iter().zip(0..).filter_map(|(node, at)| Some((node.as_ref()?, at))) {
+            self.priorities(node)
+                .into_iter()
+                .zip(&mut entries)
+                .for_each(|(priority, entries)| entries.push((priority, std::cmp::Reverse(at))));
+        }
+        let work = entries[0].len() * self.focuses.len() * (2 + self.space.layout.words / 3);
+        self.queues = entries.map(BinaryHeap::from);
         work as u64
     }
 
-    fn priorities(&self, node: &Node) -> [i32; 2] {
+    fn priorities(&self, node: &Node) -> [i32; 3] {
         let (mut gain, mut recall) = (0.0f32, 1e-3f32);
         for focus in &self.focuses {
             let counts = self.space.layout.count_both(&node.cover, &focus.examples);
@@ -248,9 +252,9 @@ impl<'s, 'a> Grower<'s, 'a> {
             gain = gain.max(focus.gain.of(counts) * trust);
             recall = recall.max(counts.pos as f32 / focus.positives * trust);
         }
-        let base = knob("RECALL", 1.2) * log2(recall) - node.block.size + node.block.slack()
-            - knob("FAN", 0.3) * log2(1.0 + node.fan_out);
-        [knob("W1", 2.0), knob("W2", 30.0)].map(|weight| ((base + weight * gain) * 1024.0) as i32)
+        let base = RECALL_WEIGHT * log2(recall) - FAN_OUT_WEIGHT * log2(1.0 + node.fan_out) - node.block.size
+            + node.block.slack();
+        GAIN_WEIGHTS.map(|weight| ((base + weight * gain) * 1024.0) as i32)
     }
 
     fn enqueue(&mut self, node: Node) {
@@ -299,7 +303,7 @@ impl<'s, 'a> Grower<'s, 'a> {
         while world.work < until && deadline.check().is_ok() {
             let mut batch = vec![];
             for turn in 0..BATCH {
-                let mut popped = std::iter::from_fn(|| self.queues[turn % 2].pop());
+                let mut popped = std::iter::from_fn(|| self.queues[turn % 3].pop());
                 let useful = |node: &Node| node.block.size - node.block.slack() + 1.0 < self.size_bound;
                 batch.extend(popped.find_map(|(_, at)| self.waiting[at.0 as usize].take().filter(useful)));
             }

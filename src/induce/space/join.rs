@@ -41,6 +41,19 @@ impl Rows {
         }
     }
 
+    /// Lets `add` append cells for each row of another table, unless they grow too many.
+    #[inline(always)]
+    fn gather(&mut self, from: &Self, mut add: impl FnMut(&[Term], &mut Vec<Term>)) -> Option<()> {
+        for (bit, rows) in from.examples() {
+            for row in rows {
+                add(row, &mut self.cells);
+                (self.cells.len() <= MAX_CELLS).then_some(())?;
+            }
+            self.close(bit);
+        }
+        Some(())
+    }
+
     pub fn len(&self) -> usize {
         self.cells.len() / self.width
     }
@@ -70,7 +83,11 @@ impl Rows {
 
     /// The rows of just these examples.
     pub fn only(&self, examples: &[u64]) -> Self {
-        let mut kept = Self::new(self.width);
+        let mut kept = Self {
+            width: self.width,
+            cells: Vec::with_capacity(self.cells.len()),
+            spans: Vec::with_capacity(self.spans.len()),
+        };
         for (bit, rows) in self.examples().filter(|&(bit, _)| cover::contains(examples, bit)) {
             rows.for_each(|row| kept.cells.extend_from_slice(row));
             kept.close(bit);
@@ -132,6 +149,7 @@ pub(crate) struct Probe<'a> {
     index: Option<&'a Index>,
     /// For each column of the relation, a constant, or the variable that it reads or fills.
     args: SmallVec<[Term; 6]>,
+    /// The columns whose values are given, and which the index does not vouch for.
     known: SmallVec<[(usize, Term); 4]>,
     /// The columns of the relation that give new variables.
     pub fresh: SmallVec<[usize; 4]>,
@@ -148,11 +166,12 @@ impl<'a> Probe<'a> {
         let args: SmallVec<[Term; 6]> =
             form.local.then(|| Term::var(0)).into_iter().chain(args.iter().copied()).collect();
         let is_known = |arg: Term| arg.as_var().is_none_or(|column| column < width);
-        let known: SmallVec<[_; 4]> =
+        let mut known: SmallVec<[_; 4]> =
             args.iter().copied().enumerate().filter(|&(_, arg)| is_known(arg)).collect();
         let fresh =
             (0..args.len()).filter(|&at| !is_known(args[at]) && args[at] != Term::var(ANONYMOUS)).collect();
         let index = form.table.as_ref().map(|table| table.index(known.iter().map(|&(at, _)| at)));
+        known.retain(|(at, _)| index.and_then(Index::exact_column) != Some(*at));
         Self { form, index, args, known, fresh }
     }
 }
@@ -251,31 +270,29 @@ impl<'j, 'a> Joiner<'j, 'a> {
         let mut out = Rows::new(rows.width + call.as_ref().map_or(0, |call| call.0.fresh.len()));
         out.cells.reserve(rows.cells.len());
         out.spans.reserve(rows.spans.len());
-        for (bit, own) in rows.examples() {
-            for row in own {
-                let keep = match &call {
-                    Some((probe, negated)) if probe.fresh.is_empty() => {
+        match &call {
+            Some((probe, _)) if !probe.fresh.is_empty() => {
+                let fresh = &probe.fresh[..];
+                out.gather(rows, |row, cells| {
+                    _ = self.matches(probe, row, |fact| {
+                        cells.extend_from_slice(row);
+                        fresh.iter().for_each(|&at| cells.push(fact[at]));
+                        ControlFlow::Continue(())
+                    });
+                })
+            }
+            _ => out.gather(rows, |row, cells| {
+                let holds = match &call {
+                    Some((probe, negated)) => {
                         self.matches(probe, row, |_| ControlFlow::Break(())).is_break() != *negated
-                    }
-                    Some((probe, _)) => {
-                        _ = self.matches(probe, row, |fact| {
-                            out.cells
-                                .extend(row.iter().copied().chain(probe.fresh.iter().map(|&at| fact[at])));
-                            ControlFlow::Continue(())
-                        });
-                        false
                     }
                     None => self.test(literal, row),
                 };
-                if keep {
-                    out.cells.extend(row.iter().copied());
+                if holds {
+                    cells.extend_from_slice(row);
                 }
-                if out.cells.len() > MAX_CELLS {
-                    return None;
-                }
-            }
-            out.close(bit);
-        }
+            }),
+        }?;
         self.work += out.len() as u64;
         Some(out)
     }
@@ -329,7 +346,14 @@ fn covered(
             return None;
         }
         let twin = twins.get(bit).map_or(bit, |&twin| twin as usize);
-        if if twin < bit { cover::contains(words, twin) } else { own.any(&mut holds) } {
+        let mut found = twin < bit && cover::contains(words, twin);
+        while twin == bit
+            && !found
+            && let Some(row) = own.next()
+        {
+            found = holds(row);
+        }
+        if found {
             cover::insert(words, bit);
             any = true;
         }
