@@ -42,9 +42,12 @@ impl Process {
             for request in inbox {
                 // A teacher that has exited may have replied first, so the read decides.
                 let _ = input.write_all(request.as_bytes());
-                let mut reply = vec![];
-                let read = output.by_ref().take(MAX_REPLY as u64).read_until(b'\n', &mut reply);
-                if !matches!(read, Ok(1..)) || outbox.send(reply).is_err() {
+                let (mut reply, mut lines) = (vec![], output.by_ref().take(MAX_REPLY as u64));
+                while reply.trim_ascii().is_empty() {
+                    reply.clear();
+                    let Ok(1..) = lines.read_until(b'\n', &mut reply) else { return };
+                }
+                if outbox.send(reply).is_err() {
                     break;
                 }
             }

@@ -59,6 +59,7 @@ impl Inputs {
         let mut assembly = Assembly::new(terms, deadline);
         (assembly.loader.operators, assembly.sorter.rewrites) =
             (task.operators.clone(), task.rewrites.clone());
+        assembly.held_out = true;
         Ok(assembly.load(terms, self)?.examples)
     }
 }
@@ -129,6 +130,8 @@ struct Assembly {
     empty: Program,
     bias_file: Option<(String, Program)>,
     deadline: Deadline,
+    /// Whether only the examples will be kept.
+    held_out: bool,
 }
 
 impl Assembly {
@@ -136,7 +139,14 @@ impl Assembly {
         let mut loader = Loader::new(terms, deadline.clone());
         loader.operators.define(500, "fy", terms.symbol("#"));
         let empty = loader.program.clone();
-        Self { loader, sorter: Sorter::new(terms), empty, bias_file: None, deadline: deadline.clone() }
+        Self {
+            loader,
+            sorter: Sorter::new(terms),
+            empty,
+            bias_file: None,
+            deadline: deadline.clone(),
+            held_out: false,
+        }
     }
 
     fn load(mut self, terms: &mut Terms, inputs: &Inputs) -> Result<Task, Diagnostics> {
@@ -160,6 +170,11 @@ impl Assembly {
         tables: &[&Table],
         layout: &Layout,
     ) -> Result<(), Diagnostic> {
+        if self.held_out && !tables.is_empty() && layout.target.is_none() {
+            let advice =
+                "their facts would be lost; load them as a task of their own, and score the rules on that";
+            return Err(Diagnostic::about("held-out tables", advice));
+        }
         let table::Lowered { facts, predicates, examples, warnings } = table::lower(terms, tables, layout)?;
         if !predicates.is_empty() {
             predicates.into_iter().for_each(|functor| _ = self.loader.program.declare(functor));

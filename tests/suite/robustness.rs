@@ -39,15 +39,25 @@ fn a_failed_write_leaves_the_old_file() {
 #[test]
 #[cfg(target_os = "linux")]
 fn runaway_input_is_refused_within_four_gigabytes() {
-    let scratch = Scratch::new(&[
-        ("p.pl", "grow(X) :- grow(f(X)), true.  double(X) :- atom_concat(X, X, Y), double(Y)."),
-        ("deep.ari", &"(".repeat(100_000)),
-    ]);
+    let scratch =
+        Scratch::new(&[("p.pl", "grow(X) :- grow(f(X)), true."), ("deep.ari", &"(".repeat(100_000))]);
     std::fs::File::create(scratch.path().join("huge.csv")).unwrap().set_len(2 << 30).unwrap();
     let capped = |args| shell(&scratch, &format!("ulimit -v 4000000 -t 60; $0 --threads 1 {args}"));
     capped("learn huge.csv").says(2, &["over the limit of 1 GiB"]);
     capped("rewrite check deep.ari").says(2, &["nest over 1,000 deep"]);
-    capped("query p.pl --goal 'length(L, 1000000000000)'").says(1, &["unknown"]);
+    capped("query p.pl --goal 'grow(a)'").says(1, &["unknown", "out of memory"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_teacher_may_write_blank_lines_and_a_byte_order_mark() {
+    let replies =
+        "\u{feff}{\"answer\":false,\"counterexample\":\"f(a)\",\"positive\":true}\r\n\r\n{\"answer\":true}";
+    let scratch = Scratch::new(&[("replies", replies)]);
+    assert_eq!(
+        scratch.hornwood(&["identify", "ordered-tree", "--teacher", "cat replies"]).rules(),
+        ["f(a)."]
+    );
 }
 
 #[test]

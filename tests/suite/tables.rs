@@ -82,6 +82,13 @@ fn a_gap_in_a_wide_table_loses_no_other_cell() {
 }
 
 #[test]
+fn suspect_columns_get_a_warning() {
+    facts("id,x\np,Red\nq,red\n", "t(_, _)", &[]).says(0, &["both `Red` and `red`"]);
+    facts("id,x\np,1\nq,about 2\n", "t(_, _)", &[]).says(0, &["mixes numbers with names, such as 'about 2'"]);
+    facts("id,x\np,yes\nq,no\n", "true", &["--target=t"]).says(0, &["if `x` is the label"]);
+}
+
+#[test]
 fn ambiguous_files_are_refused_with_the_cause() {
     for (text, cause) in [
         ("name;size\r\na;2\r\nb;1,5\r\n", "t.csv:3:1: `1,5` has a decimal comma"),
@@ -100,6 +107,7 @@ fn ambiguous_files_are_refused_with_the_cause() {
 #[test]
 fn a_wrong_layout_is_refused_with_the_fix() {
     let learn = |options: &[&str]| hornwood(&[&["learn", "examples/tables/clinic"], options].concat());
+    learn(&["--label", "at_risk", "--fold", "examples/tables/family"]).says(2, &["a task of their own"]);
     learn(&[]).says(2, &["give --target or --label"]);
     learn(&["--target", "patient"]).says(2, &["did you mean `patients`?"]);
     learn(&["--label", "atrisk"]).says(2, &["did you mean `at_risk`?"]);

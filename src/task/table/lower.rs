@@ -1,7 +1,7 @@
 //! Turning tables into facts and examples.
 
 use super::{Cell, Layout, Table};
-use crate::collections::HashSet;
+use crate::collections::{HashMap, HashSet, IndexSet};
 use crate::prove::is_protected;
 use crate::syntax::Diagnostic;
 use crate::task::{Example, did_you_mean};
@@ -109,6 +109,14 @@ fn has_key(table: &Table, rows: &[Row]) -> bool {
         && rows.iter().all(|row| row[0].is_some_and(|value| seen.insert(value)))
 }
 
+/// Two words that differ only in letter case, as typing leaves. Single letters often do so on purpose.
+fn near_twins(terms: &Terms, values: impl Iterator<Item = Term>) -> Option<[&str; 2]> {
+    let (names, mut seen): (IndexSet<_>, HashMap<_, _>) =
+        (values.filter_map(Term::as_atom).collect(), HashMap::default());
+    let mut words = names.into_iter().map(|name| terms.name(name)).filter(|name| name.len() > 1);
+    words.find_map(|word| Some([seen.insert(word.to_lowercase(), word)?, word]))
+}
+
 impl Lowered {
     fn warn(&mut self, table: &Table, message: String) {
         self.warnings.push(table.fault(message));
@@ -120,6 +128,9 @@ impl Lowered {
         for (column, heading) in table.columns.iter().enumerate() {
             let values = || rows.iter().filter_map(|row| row[column]);
             let numbers = values().filter(|&value| terms.as_number(value).is_some()).count();
+            if let Some([one, other]) = near_twins(terms, values()) {
+                self.warn(table, format!("column `{heading}` has both `{one}` and `{other}`, which differ"));
+            }
             if let Some(name) = values().find(|value| value.as_atom().is_some()) {
                 if numbers > 0 {
                     let name = terms.display(name).abridged(40).to_string();
@@ -201,6 +212,9 @@ impl Lowered {
     fn by_label(&mut self, terms: &mut Terms, table: &Table, label: &String, layout: &Layout) -> Result {
         labelled(&[table], label)?;
         let at = table.columns.iter().position(|name| name == label).unwrap_or_default();
+        if table.columns[at + 1..].contains(label) {
+            return Err(table.fault(format!("two columns are called `{label}`; rename or remove one")));
+        }
         let mut rows = self.rows(terms, table);
         let labels = labels(terms, rows.iter().map(|row| row[at]), layout.positive.as_deref());
         let labels = labels.map_err(|cause| table.fault(format!("in column `{label}`, {cause}")))?;
