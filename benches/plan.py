@@ -110,7 +110,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rename", action="store_true", help="rename all predicates, actions, types and objects")
     parser.add_argument("--peer", type=shlex.split, metavar="COMMAND", help="takes DOMAIN PROBLEM, writes sas_plan")
-    parser.add_argument("--sample", nargs="+", default=["medium-p05", "medium-p15", "hard-p01"])
+    parser.add_argument("--sample", nargs="+", default=["medium-p05", "medium-p15", "hard-p03"])
     parser.add_argument("--cap", type=float, default=10, help="the peer's seconds for each problem")
     args = parser.parse_args()
     with (args.suite / "ipc23/best_costs.tsv").open() as table:

@@ -90,7 +90,7 @@ impl Links {
 
     /// Whether `fact` holds just before `step`.
     pub fn holds(&self, problem: &Problem, fact: &Fact, step: usize) -> bool {
-        problem.start.holds(fact) == (self.changes(fact).partition_point(|&at| at < step) % 2 == 0)
+        problem.start.holds(fact) == self.changes(fact).partition_point(|&at| at < step).is_multiple_of(2)
     }
 }
 

@@ -104,7 +104,7 @@ pub(super) fn add_variations(
 ) -> Result<(), Unknown> {
     let given = lessons.len();
     for made in 0..(2 * given).max(WANTED.saturating_sub(given)).min(MAX_VARIATIONS * given) {
-        let mut variation = lessons[made % given].variation(made / given % 2 == 0, rng);
+        let mut variation = lessons[made % given].variation((made / given).is_multiple_of(2), rng);
         if made >= 2 * given {
             variation.wander(meter, rng)?;
         }
