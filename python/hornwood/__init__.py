@@ -1,6 +1,6 @@
 """Learn readable rules from tables and Prolog."""
 
-from . import rewrite
+from . import plan, rewrite
 from ._common import InputError, NoResult
 from ._learning import Fold, Score, Settings, Task, Theory, learn
 from ._patterns import identify, lgg, subsumes
@@ -16,6 +16,7 @@ __all__ = [
     "identify",
     "learn",
     "lgg",
+    "plan",
     "rewrite",
     "subsumes",
 ]

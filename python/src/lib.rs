@@ -3,6 +3,7 @@
 
 mod learning;
 mod patterns;
+mod planning;
 mod rewriting;
 mod run;
 mod teacher;
@@ -13,6 +14,8 @@ mod _native {
     use crate::learning::Task;
     #[pymodule_export]
     use crate::patterns::{identify, lgg, subsumes};
+    #[pymodule_export]
+    use crate::planning::{learn_plans, solve};
     #[pymodule_export]
     use crate::rewriting::{check, complete, equal, learn_rewrites, normalize};
 }

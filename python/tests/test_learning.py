@@ -78,7 +78,9 @@ def test_folds_and_theories_cross_processes() -> None:
 
 
 def test_ctrl_c_from_another_thread_stops_a_proof() -> None:
-    theory = hornwood.Theory("spin :- repeat, fail.", hornwood.Task())
+    theory = hornwood.Theory(
+        "spin :- numlist(1, 3000, L), member(_, L), member(_, L), member(_, L), fail.", hornwood.Task()
+    )
     # The timer runs only if the GIL is free, and the proof would end in NoResult.
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
