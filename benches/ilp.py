@@ -187,7 +187,8 @@ def main() -> None:
                 figures = f"{r.accuracy:.4f}\t{r.literals:g}\t{r.cpu:.4f}\t{r.peak_mb:.0f}\t{r.capped}"
                 print(row["task"], task.kind, system, figures, sep="\t", flush=True)
         kinds.setdefault(task.kind, []).append(results)
-    for kind, tasks in [*kinds.items(), ("all", [t for tasks in kinds.values() for t in tasks])]:
+    kinds["all"] = [task for group in kinds.values() for task in group]
+    for kind, tasks in kinds.items():
         summarise(kind, tasks)
 
 

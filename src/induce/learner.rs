@@ -11,8 +11,8 @@ use super::space::open_mode;
 use super::{LearnError, Outcome, Progress, Stop, Theory};
 use crate::Deadline;
 use crate::collections::IndexMap;
-use crate::task::{Bias, Mode, Task};
-use crate::term::{Substitution, Terms};
+use crate::task::{Bias, Flow, Mode, Place, Task};
+use crate::term::{Substitution, Term, Terms};
 
 const MAX_ARITY: usize = 100;
 /// How long running the best theory on the examples may take once the deadline has passed.
@@ -172,7 +172,6 @@ fn targets(terms: &mut Terms, task: &Task) -> Result<Vec<(Mode, Vec<usize>)>, Le
     {
         return Err(LearnError::Undeclared(terms.indicator(functor)));
     }
-    groups.retain(|_, positions| positions.iter().any(|&position| task.examples[position].positive));
     let mut targets = vec![];
     for (mode, mut positions) in groups {
         let functor = terms.functor(modes[mode].template);
@@ -182,7 +181,47 @@ fn targets(terms: &mut Terms, task: &Task) -> Result<Vec<(Mode, Vec<usize>)>, Le
             return Err(LearnError::BadTarget(terms.indicator(functor)));
         }
         positions.sort_by_key(|&position| !task.examples[position].positive);
-        targets.push((modes[mode].clone(), positions));
+        targets.extend(by_constants(terms, task, &modes[mode], positions));
     }
+    targets.retain(|(_, positions)| task.examples[positions[0]].positive);
     if targets.is_empty() { Err(LearnError::NoPositives) } else { Ok(targets) }
+}
+
+/// Splits a head such as `class(+animal, #kind)` into a head for each constant.
+fn by_constants(
+    terms: &mut Terms,
+    task: &Task,
+    mode: &Mode,
+    positions: Vec<usize>,
+) -> Vec<(Mode, Vec<usize>)> {
+    let body = || {
+        task.bias.body.iter().filter(|other| other.template != mode.template).flat_map(|other| &other.places)
+    };
+    let is_constant = |at: usize| match mode.places[at] {
+        // As in Aleph, an output that no body literal can give is a constant.
+        Place { flow: Flow::Out, type_name: name @ Some(_) } => {
+            body().count() > 0
+                && task.bias.either.is_empty()
+                && !task.bias.arithmetic.bounds
+                && body().all(|other| other.type_name.is_some() && other.type_name != name)
+        }
+        place => place.flow == Flow::Constant,
+    };
+    if !(0..mode.places.len()).any(is_constant) {
+        return vec![(mode.clone(), positions)];
+    }
+    let mut heads: IndexMap<Term, Vec<usize>> = IndexMap::default();
+    for position in positions {
+        let theta =
+            Substitution::matching(terms, mode.template, task.examples[position].atom).unwrap_or_default();
+        let head = Substitution::from_iter(theta.iter().filter(|&(place, _)| is_constant(place)))
+            .apply(terms, mode.template);
+        heads.entry(terms.renumber(head)).or_default().push(position);
+    }
+    let places: Vec<_> =
+        (0..mode.places.len()).filter(|&at| !is_constant(at)).map(|at| mode.places[at]).collect();
+    heads
+        .into_iter()
+        .map(|(template, positions)| (Mode { template, places: places.clone(), recall: None }, positions))
+        .collect()
 }

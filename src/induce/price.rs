@@ -34,6 +34,8 @@ pub(super) struct Price {
     /// What one positive is worth against memorising it.
     unit: f32,
     positives: u32,
+    /// Whether an exact theory may be longer than its description length justifies.
+    pub favours_exact: bool,
 }
 
 impl Price {
@@ -53,7 +55,7 @@ impl Price {
         } else {
             0.0
         };
-        Self { miss, false_alarm, allowance, presumed, unit, positives: total.pos }
+        Self { miss, false_alarm, allowance, presumed, unit, positives: total.pos, favours_exact: true }
     }
 
     /// The price at which any clause is worth one more positive, and none is worth a negative.
@@ -94,6 +96,9 @@ impl Price {
 
     /// The size past which an exact theory is not preferred to one of this size and coverage.
     pub fn longest_exact(&self, size: f32, covered: Counts) -> f32 {
+        if !self.favours_exact {
+            return size;
+        }
         let each = LITERALS_PER_ERROR * self.unit;
         let lone_negative = self.allowance > 0.0 && covered.neg == 1 && covered.pos == self.positives;
         let earned =

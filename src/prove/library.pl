@@ -45,6 +45,20 @@ between(L, H, X) :-
 '$count'(L, H, X) :- ( L =:= H -> X = L ; X = L ; M is L + 1, '$count'(M, H, X) ).
 numlist(L, H, Xs) :- findall(X, between(L, H, X), Xs), Xs \== [].
 
+% The part of library(clpfd) that needs no suspended goals: tests, and linear equations in one variable.
+#=(L, R) :-
+    (   term_variables(L - R, [X])
+    ->  findall(Y, ( between(0, 2, X), Y is L - R ), [A, B, C]), Slope is B - A,
+        ( Slope =\= 0, C - B =:= Slope -> true ; '$must'(fail, linear, X) ),
+        A mod Slope =:= 0, X is -A // Slope, ( L =:= R -> true ; '$must'(fail, linear, _) )
+    ;   L =:= R
+    ).
+#\=(L, R) :- L =\= R.
+#<(L, R) :- L < R.
+#>(L, R) :- L > R.
+#=<(L, R) :- L =< R.
+#>=(L, R) :- L >= R.
+
 % Text
 atom_codes(A, Cs) :- ( var(A) -> '$atom'(Cs, A) ; '$codes'(A, Cs) ).
 atom_chars(A, Cs) :- ( var(A) -> '$atom'(Cs, A) ; '$codes'(A, Ks), '$chars'(Ks, Cs) ).

@@ -59,7 +59,11 @@ struct Reading<'a> {
 
 impl Loader {
     pub fn new(terms: &mut Terms, deadline: Deadline) -> Self {
-        let (operators, errors, warnings, undefined, loaded) = Default::default();
+        let (errors, warnings, undefined, loaded) = Default::default();
+        let mut operators = Operators::default();
+        for comparison in ["#=", "#\\=", "#<", "#>", "#=<", "#>="] {
+            operators.define(700, "xfx", terms.symbol(comparison));
+        }
         Self {
             program: Program::new(terms),
             operators,
@@ -315,9 +319,18 @@ impl Loader {
                 .map(|part| part.as_atom().map(|name| terms.name(name)))
                 .collect::<Option<PathBuf>>()
             else {
-                let library = terms.args(file).first().and_then(|library| library.as_atom());
-                if !library.is_some_and(|library| LIBRARIES.contains(&terms.name(library))) {
-                    self.warn(reading, format!("{} is not available", terms.display(file)));
+                let library = terms
+                    .args(file)
+                    .first()
+                    .and_then(|name| name.as_atom())
+                    .map_or("", |name| terms.name(name));
+                if !LIBRARIES.contains(&library) {
+                    let except = if library == "clpfd" {
+                        ", but for comparing bound values and solving `#=` for one variable"
+                    } else {
+                        ""
+                    };
+                    self.warn(reading, format!("{} is not available{except}", terms.display(file)));
                 }
                 continue;
             };

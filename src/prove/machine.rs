@@ -242,6 +242,12 @@ impl<'p> Prover<'p> {
                     if let Instruction::Succeed = instruction {
                         return Ok(true);
                     }
+                    // The top frame is dead once it runs, unless a choice point can come back to it.
+                    if self.next as usize + 1 == self.frames.len()
+                        && self.choices.last().is_none_or(|choice| choice.frames <= self.next)
+                    {
+                        self.frames.pop();
+                    }
                     self.next = next;
                     self.execute(terms, instruction)
                 }

@@ -11,6 +11,12 @@ pub(super) fn read(
     mut add: impl FnMut(&Terms, Term, usize, &mut dyn Iterator<Item = &str>) -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {
     let items = source.sexprs()?;
+    if items.is_empty() {
+        return Err(Diagnostic::about(
+            source.name(),
+            "the file is empty; it should start with `(format TRS)`",
+        ));
+    }
     let mut reader = Reader { source, arities: HashMap::default(), variables: IndexSet::default() };
     let mut sides = vec![];
     for item in &items {

@@ -400,3 +400,42 @@ fn the_reported_scores_are_those_of_swipl_on_public_tasks() {
         assert!(ours.accuracy() > Some(0.85), "{name}");
     }
 }
+
+#[test]
+fn a_declared_constant_in_the_head_is_always_one() {
+    let task = ":- modeh(1, kind(+animal, #kind)). :- modeb(1, flies(+animal)). :- modeb(1, swims(+animal)).
+        flies(owl). flies(jay). swims(cod). pos(kind(owl, bird)). pos(kind(jay, bird)). pos(kind(cod, fish)).
+        neg(kind(cod, bird)). neg(kind(rat, fish)).";
+    assert_eq!(learn(task, &[]).rules(), ["kind(A,bird) :- flies(A).", "kind(A,fish) :- swims(A)."]);
+}
+
+#[test]
+fn an_exact_fit_that_fails_on_unseen_examples_loses_to_a_short_theory() {
+    let mut rng = rng(12);
+    let row = |n| {
+        let own: BTreeSet<usize> = (0..60).map(|_| rng.random_range(0..500)).collect();
+        let label = own.contains(&3) || own.contains(&7) && !own.contains(&9);
+        own.iter().map(|p| format!("p{p}(x{n}). ")).collect::<String>() + &example(label, format!("t(x{n})"))
+    };
+    assert_eq!(
+        learn(&(0..2000).map(row).collect::<String>(), &[]).rules(),
+        ["t(A) :- p3(A).", "t(A) :- p7(A)."]
+    );
+}
+
+#[test]
+fn the_columns_of_a_wide_table_combine_in_one_literal() {
+    let mut rng = rng(13);
+    let row = |n| {
+        let cells: Vec<_> = (0..12).map(|_| ["a", "b", "c"][rng.random_range(0..3)]).collect();
+        format!(
+            "row(r{n},{}). {}",
+            cells.join(","),
+            example(cells[2] == "a" && cells[9] == "c", format!("t(r{n})"))
+        )
+    };
+    assert_eq!(
+        learn(&(0..500).map(row).collect::<String>(), &[]).rules(),
+        ["t(A) :- row(A,_,_,a,_,_,_,_,_,_,c,_,_)."]
+    );
+}

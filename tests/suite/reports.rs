@@ -119,7 +119,7 @@ fn a_capitalised_name_in_the_bias_is_located_and_explained() {
 fn any_arity_is_learned_and_a_target_with_no_declaration_is_refused() {
     let task = "r(a,b). r(c,d). r(e,f). s(a,c). s(c,e).
         pos(t(a,b,c,d)). pos(t(c,d,e,f)). neg(t(a,b,e,f)). neg(t(a,d,c,d)). neg(t(a,b,c,f)).";
-    assert_eq!(learn(task, &[]).rules(), ["t(A,B,C,D) :- s(A,C), r(C,D), r(A,B)."]);
+    assert_eq!(learn(task, &[]).rules(), ["t(A,B,C,D) :- s(A,C), r(A,B), r(C,D)."]);
     learn(&format!("{task} head_pred(t,3)."), &[])
         .says(2, &["no head declaration matches the examples of t/4"]);
 }

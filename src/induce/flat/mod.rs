@@ -13,7 +13,7 @@ use self::conjoin::Rule;
 use super::Theory;
 use super::cover::{Counts, Layout};
 use super::learner::random;
-use super::problem::Problem;
+use super::problem::{Candidate, Problem};
 use super::space::{Draft, Rows, Space, Variable, World, with_coincidence};
 
 /// The positives and the negatives in the first sample, and in a large one.
@@ -36,7 +36,7 @@ pub(super) fn search<'a>(problem: &mut Problem, world: &mut World<'a>, share: f3
     let (small, large) = (scale(SMALL), scale(LARGE));
     let mut sizes = if 2 * (pos + neg) <= 3 * (small[0] + small[1]) { [pos, neg] } else { small };
     let mut corrections = vec![];
-    let mut rules = vec![];
+    let (mut rules, mut luck) = (vec![], 0);
     for attempt in 1..=MAX_SAMPLES {
         let drawn = orders.iter().zip(sizes).flat_map(|(order, size)| order.iter().take(size));
         let mut sample: Vec<usize> =
@@ -45,33 +45,39 @@ pub(super) fn search<'a>(problem: &mut Problem, world: &mut World<'a>, share: f3
         sample.dedup();
         let last = sample.len() == problem.cases.len() || sizes == large;
         let space = space(problem, world, &sample);
-        let exact;
-        (rules, exact) = rounds::search(problem, world, &space, &rules, share, last);
+        let mut found = rounds::search(problem, world, &space, &rules, share, last);
+        let (exact, stopped) = (found.exact, problem.learner.deadline.check().is_err());
+        rules = found.rules.clone();
         let mut wrong = vec![];
-        if exact || last || problem.learner.deadline.check().is_err() {
-            let size = rules.iter().map(|rule| rule.size).sum();
-            if exact && problem.total.neg < FEW_NEGATIVES && problem.learner.parts.coincidences {
-                rules.iter_mut().for_each(|rule| keep_coincidences(world, &space, rule));
-            }
-            let theory = Theory {
-                clauses: rules.iter().map(|rule| clause(world, &space, rule)).collect(),
-                tabled: vec![],
-            };
-            if size >= problem.size_bound() && exact {
+        if exact || last || stopped {
+            if exact && rules.iter().map(|rule| rule.size).sum::<f32>() >= problem.size_bound() {
                 return;
             }
-            let Some(candidate) = problem.judge(world, theory, size, false) else { return };
+            if exact && problem.total.neg < FEW_NEGATIVES && problem.learner.parts.coincidences {
+                found.rules.iter_mut().for_each(|rule| keep_coincidences(world, &space, rule));
+            }
+            let Some(candidate) = judge(problem, world, &space, &found.rules) else { return };
             wrong = problem.errors(&candidate);
-            problem.offer(candidate);
             wrong.retain(|position| sample.binary_search(position).is_err());
-            if wrong.is_empty() || !exact || problem.learner.deadline.check().is_err() {
+            // The examples outside the sample show whether an exact fit has only been lucky.
+            if let Some(rival) = found
+                .rival
+                .filter(|_| !wrong.is_empty() && !last)
+                .and_then(|rival| judge(problem, world, &space, &rival))
+            {
+                let lucky = problem.price.errors(rival.covered) < problem.price.errors(candidate.covered);
+                luck += if lucky { 1 } else { -1 };
+                problem.offer(rival);
+            }
+            problem.offer(candidate);
+            if wrong.is_empty() || !exact || stopped {
                 return;
             }
         }
         wrong.shuffle(&mut random);
         // Many errors, or errors that go on appearing, mean noise or many rare rules.
         if !exact || attempt >= MAX_SAMPLES / 2 {
-            sizes = large;
+            (sizes, problem.price.favours_exact) = (large, luck <= 0);
         }
         corrections.extend(wrong.into_iter().take(CORRECTIONS));
     }
@@ -110,6 +116,12 @@ fn keep_coincidences<'a>(world: &mut World<'a>, space: &Space<'a>, rule: &mut Ru
             rule.parts[at].block = longer;
         }
     }
+}
+
+fn judge(problem: &mut Problem, world: &mut World, space: &Space, rules: &[Rule]) -> Option<Candidate> {
+    let theory =
+        Theory { clauses: rules.iter().map(|rule| clause(world, space, rule)).collect(), tabled: vec![] };
+    problem.judge(world, theory, rules.iter().map(|rule| rule.size).sum(), false)
 }
 
 fn clause(world: &mut World, space: &Space, rule: &Rule) -> crate::term::Clause {

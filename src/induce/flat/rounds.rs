@@ -20,7 +20,15 @@ const LEAST_ROUND: f32 = 5e4;
 /// The most sets of examples that the growth is aimed at for each theory.
 const MAX_FOCUSES: usize = 12;
 
-/// The best rules for the sample, and whether they fit it exactly. `earlier` are from a smaller sample.
+pub(super) struct Found {
+    pub rules: Vec<Rule>,
+    /// Whether they fit the sample exactly.
+    pub exact: bool,
+    /// The theory with the shortest description, if an exact one was preferred to it.
+    pub rival: Option<Vec<Rule>>,
+}
+
+/// The best rules for the sample. `earlier` are from a smaller sample.
 /// Unless this is the `last` sample, it gives up soon on finding no exact fit.
 pub(super) fn search<'a>(
     problem: &mut Problem,
@@ -29,7 +37,7 @@ pub(super) fn search<'a>(
     earlier: &[Rule],
     share: f32,
     last: bool,
-) -> (Vec<Rule>, bool) {
+) -> Found {
     let (learner, start, tally) = (problem.learner, world.work, Tally::default());
     let (price, limits) = scaled_to_sample(problem, space);
     let mut proposer = Proposer::new(space, learner, problem.linkage, limits, &tally);
@@ -44,7 +52,8 @@ pub(super) fn search<'a>(
         let steps = learner.budget(share * LEAST_ROUND).max((world.work - start) / 2).max(1);
         grower.size_bound = grower.size_bound.min(problem.size_bound());
         let open = grower.grow(world, world.work + steps, &learner.deadline);
-        let longest = price.longest_exact(0.0, Counts::default()).min(2.0 * loose.size + 60.0);
+        let longest =
+            price.longest_exact(0.0, Counts::default()).min(2.0 * loose.size + 60.0).max(loose.size);
         proposer.improve(
             world,
             &mut grower,
@@ -101,9 +110,10 @@ pub(super) fn search<'a>(
             limit.add_to(&mut problem.report.limits);
         }
     }
-    let mut theory = chosen.theory.clone();
-    theory.sort_by_key(|rule| std::cmp::Reverse(space.layout.count(&rule.cover).pos));
-    (theory, fits)
+    let mut rules = chosen.theory.clone();
+    rules.sort_by_key(|rule| std::cmp::Reverse(space.layout.count(&rule.cover).pos));
+    let favoured = fits && !learner.exact && price.mistakes(loose.covered) > 0;
+    Found { rules, exact: fits, rival: favoured.then_some(loose.theory) }
 }
 
 /// The price of errors and the limits on coverage, for a sample that keeps unequal shares of the classes.
@@ -116,7 +126,10 @@ fn scaled_to_sample(problem: &Problem, space: &Space) -> (Price, Limits) {
     limits.max_negatives = limits.max_negatives.map(|most| (most as f32 * neg) as usize);
     limits.min_precision =
         limits.min_precision.map(|least| least / (least + (1.0 - least) * f64::from(neg / pos)));
-    (Price::tolerant(sampled, problem.learner.positive_weight.map(|weight| weight * neg / pos)), limits)
+    let mut price =
+        Price::tolerant(sampled, problem.learner.positive_weight.map(|weight| weight * neg / pos));
+    price.favours_exact = problem.price.favours_exact;
+    (price, limits)
 }
 
 /// The sets of examples within which a better block would improve the theory.

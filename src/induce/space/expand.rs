@@ -98,7 +98,7 @@ impl Expander<'_, '_, '_> {
         for call in space.calls(block, variables, link, &mut self.out.limits) {
             let Literal::Call { form: id, args, negated } = &call else { continue };
             let form = &space.language.forms[*id as usize];
-            self.joiner.work += 30;
+            self.joiner.work += 10 + 10 * args.len() as u64;
             match form.slots.iter().any(|slot| slot.flow == Flow::Constant) && !negated {
                 true if form.lazy => self.try_lazy(*id, args),
                 true => self.try_constants(*id, args),

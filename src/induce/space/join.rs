@@ -293,7 +293,7 @@ impl<'j, 'a> Joiner<'j, 'a> {
                 }
             }),
         }?;
-        self.work += out.len() as u64;
+        self.work += (out.len() + out.cells.len() / 16) as u64;
         Some(out)
     }
 

@@ -48,6 +48,8 @@ pub(crate) struct Slot {
     pub sides: Sides,
     /// Whether a constant may stand here.
     pub constant: bool,
+    /// Whether it describes its row, with a category or a measurement, rather than naming something.
+    pub attribute: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -127,6 +129,7 @@ impl Language {
         let bound_all = bias.arithmetic.bounds && bias.arithmetic.types.is_empty();
         let slot = |place: &Place| Slot {
             flow: place.flow,
+            attribute: false,
             type_id: place.type_name.map_or(ANY, |name| name.index() as Type),
             sides: bounded.get(&place.type_name).copied().unwrap_or(Sides::both(bound_all)),
             constant: place.flow == Flow::Constant
@@ -225,6 +228,7 @@ impl Language {
             slot.type_id = if types && (!computed || columns.is_entity(column)) { type_id } else { ANY };
             if unbiased {
                 let subject = subjects.contains(&type_id);
+                slot.attribute = !columns.is_entity(column) || columns.is_measurement(column);
                 slot.constant |= attribute && !subject && columns.is_categorical(column);
                 slot.sides = Sides::both(columns.is_measurement(column) && !(subject && index >= first_head));
             }

@@ -16,6 +16,8 @@ use crate::term::Term;
 const WIDE_FAN_OUT: usize = 12;
 /// The most ways to fill one form that are tried at a time. Only very wide tables have more.
 const MAX_FILLINGS: usize = 400;
+/// A relation with more columns than this is joined on a few at a time.
+const WIDE_TABLE: usize = 5;
 
 /// A set of blocks to search: the head's variables, their values in each example, and the limits.
 pub(crate) struct Space<'a> {
@@ -53,7 +55,10 @@ impl<'a> Space<'a> {
         const MAX_LENGTH: usize = 12;
         let mut bridges = vec![];
         for form in &language.forms {
-            let variables = || form.slots.iter().enumerate().filter(|(_, slot)| slot.flow != Flow::Constant);
+            let joins = |slot: &super::Slot| {
+                slot.flow != Flow::Constant && !(slot.attribute && form.slots.len() > WIDE_TABLE)
+            };
+            let variables = || form.slots.iter().enumerate().filter(|(_, slot)| joins(slot));
             for (at, old) in variables() {
                 let fan_out =
                     || form.table.as_ref().map(|table| table.crowding(at + usize::from(form.local)));
@@ -219,24 +224,49 @@ fn depth(form: &Form, args: &[Term], variables: &[Variable]) -> u8 {
     1 + deepest_input.or(known().map(|(depth, _)| depth).min()).unwrap_or(0)
 }
 
-/// Each way to fill a form's slots with old and new variables, those with the fewest old ones first.
+/// The ways to fill a form's slots with old and new variables.
 pub(crate) fn fillings(form: &Form, variables: &[Variable]) -> Vec<Args> {
-    let mut partial = vec![(Args::new(), variables.len())];
-    for slot in &form.slots {
-        let fitting = (1..variables.len()).filter(|&column| {
-            slot.flow != Flow::Constant && compatible(slot.type_id, variables[column].type_id)
-        });
-        let mut longer = vec![];
-        for (args, width) in &partial {
-            let with = |column| args.iter().copied().chain([Term::var(column)]).collect::<Args>();
-            longer.extend((slot.flow != Flow::In).then(|| (with(*width), width + 1)));
-            longer.extend(fitting.clone().map(|column| (with(column), *width)));
-        }
-        if longer.len() > MAX_FILLINGS {
-            longer.sort_by_key(|&(_, width)| std::cmp::Reverse(width));
-            longer.truncate(MAX_FILLINGS);
-        }
-        partial = longer;
+    let wide = form.slots.len() > WIDE_TABLE;
+    let inputs = form.slots.iter().filter(|slot| slot.flow == Flow::In).count();
+    // Rows of a wide table that merely share an attribute are many, and have little to do with each other.
+    let last_key = form.slots.iter().rposition(|slot| !slot.attribute).filter(|_| wide);
+    let mut filler = Filler { form, variables, last_key, args: Args::new(), found: vec![] };
+    // One more old variable at a time, so that the limit cuts the least plain fillings.
+    for old in inputs..=if wide { inputs.max(1) + 1 } else { form.slots.len() } {
+        filler.fill(old, variables.len(), false);
     }
-    partial.into_iter().map(|(args, _)| args).collect()
+    filler.found
+}
+
+struct Filler<'a> {
+    form: &'a Form,
+    variables: &'a [Variable],
+    /// If a key must hold an old variable, the last slot that is one.
+    last_key: Option<usize>,
+    args: Args,
+    found: Vec<Args>,
+}
+
+impl Filler<'_> {
+    /// Fills the remaining slots with exactly `old` old variables, and new ones from column `width` on.
+    fn fill(&mut self, old: usize, width: usize, keyed: bool) {
+        let (at, slots) = (self.args.len(), &self.form.slots);
+        let inputs = slots[at..].iter().filter(|slot| slot.flow == Flow::In).count();
+        let unkeyed = !keyed && self.last_key.is_some_and(|last| at > last);
+        if !(inputs..=slots.len() - at).contains(&old) || unkeyed || self.found.len() == MAX_FILLINGS {
+            return;
+        }
+        let Some(slot) = slots.get(at) else { return self.found.push(self.args.clone()) };
+        self.args.push(Term::var(width));
+        if slot.flow != Flow::In {
+            self.fill(old, width + 1, keyed);
+        }
+        for column in 1..if old > 0 && slot.flow != Flow::Constant { self.variables.len() } else { 0 } {
+            if compatible(slot.type_id, self.variables[column].type_id) {
+                self.args[at] = Term::var(column);
+                self.fill(old - 1, width, keyed || !slot.attribute);
+            }
+        }
+        self.args.pop();
+    }
 }

@@ -62,3 +62,6 @@ goal(union([a, b], [b, c], _)). goal(subset([a], [b, a])). goal(list_to_set([b, 
 goal(sum_list([1, 2.5], _)). goal(max_list([1, 3, 2], _)). goal(min_list([], _)). goal(max_member(_, [a, f(x), 3])). goal(nextto(_, _, [1, 2, 3])).
 goal(pairs_keys_values(_, [a], [1])). goal(maplist(plus(1), [1, 2], _)). goal(foldl(plus, [1, 2, 3], 0, _)). goal(include(atom, [a, 1], _)).
 goal(exclude(atom, [a, 1], _)). goal(maplist(colour, [_])).
+
+:- use_module(library(clpfd)).
+goal(_ #= 2 * 3 + 1). goal(7 #= 2 * _ + 1). goal(7 #= 2 * _). goal(3 #= 1 + 2). goal((1 #< 2, 2 #=< 2, 3 #> 2, 3 #>= 3, 1 #\= 2)).
