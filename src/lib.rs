@@ -1,7 +1,22 @@
-//! Hornwood learns readable rules.
+//! Hornwood learns readable rules: Horn clauses from examples, tree patterns from queries, rewrite systems
+//! from a black box, and goal-decomposition rules for planners.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | learn clauses from examples | [`induce`], [`task`] |
+//! | answer queries | [`prove`] |
+//! | test subsumption, match or generalise | [`pattern`] |
+//! | learn from a teacher | [`exact`], [`oracle`] |
+//! | rewrite terms | [`rewrite`] |
+//! | learn rules for a planner | [`plan`] |
+//!
+//! All state lives in values that the caller owns, above all a [`Terms`](term::Terms) store. The library
+//! never prints or exits, and the same input and seed give the same result on any number of threads.
 
 mod collections;
 mod limit;
+
+// In the order of the layers: a module imports only from those before it.
 
 pub mod term;
 
