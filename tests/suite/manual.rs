@@ -2,15 +2,11 @@
 
 #![cfg(unix)]
 
-use std::io::Write;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
 use crate::support::Scratch;
-
-/// Pages with abridged output, or with files of their own. Their mismatches are shown, and fail nothing.
-const ABRIDGED: [&str; 3] = ["planning.md", "rewriting.md", "subsumption.md"];
 
 /// Each `hornwood` command of a page, with its expected standard output.
 fn transcripts(page: &str) -> Vec<(String, String)> {
@@ -27,7 +23,7 @@ fn transcripts(page: &str) -> Vec<(String, String)> {
             }
         }
     }
-    found.retain(|(command, _)| command.starts_with("hornwood "));
+    found.retain(|(command, _)| command.starts_with("hornwood ") || command.starts_with("echo "));
     found
 }
 
@@ -60,12 +56,7 @@ fn every_transcript_is_true() {
                 continue;
             }
             let place = format!("{}: $ {command}\n", page.display());
-            if ABRIDGED.iter().any(|name| page.ends_with(name)) {
-                write!(std::io::stderr(), "MISMATCH {place}").unwrap();
-            } else {
-                wrong +=
-                    &format!("{place}{expected}but it printed:\n{printed}and on standard error:\n{said}\n");
-            }
+            wrong += &format!("{place}{expected}but it printed:\n{printed}and on standard error:\n{said}\n");
         }
     }
     assert!(checked > 0 && wrong.is_empty(), "{wrong}");
