@@ -13,6 +13,7 @@ use crate::induce::problem::Problem;
 use crate::induce::space::{Block, Catalog, Grower, Space, World};
 
 const MAX_GUARD_LENGTH: usize = 3;
+const BARE_FACT: f32 = 1.25;
 /// The steps for finding blocks, for each instance and literal, and for choosing among them.
 const STEPS_PER_INSTANCE: f32 = 500.0;
 const SEARCH_STEPS: f32 = 1e6;
@@ -156,8 +157,10 @@ fn is_within_limits(problem: &Problem, skeleton: &Skeleton, guards: &[Arc<Block>
     limits.max_body.is_none_or(|most| length <= most) && limits.max_vars.is_none_or(|most| variables <= most)
 }
 
-/// What a clause costs extra for not using or linking its head's variables.
+/// What a clause costs extra for having no body, or for not using or linking its head's variables.
 fn penalty(problem: &Problem, signature: &Signature, skeleton: &Skeleton, guards: &[Arc<Block>]) -> f32 {
+    // A bare `p(A,A).` is as short as a clause can be, and claims far more than examples usually show.
+    let bare = if skeleton.literals.is_empty() && guards.is_empty() { BARE_FACT } else { 0.0 };
     let head = skeleton.head(signature);
     let mask = |columns: &mut dyn Iterator<Item = usize>| {
         columns.fold(0u64, |mask, column| mask | 1 << column.min(63))
@@ -175,5 +178,5 @@ fn penalty(problem: &Problem, signature: &Signature, skeleton: &Skeleton, guards
         &mut head.iter().copied().filter(|column| head.iter().filter(|&other| other == column).count() > 1),
     );
     let literals = skeleton.literals.iter().map(|literal| mask(&mut literal.columns().into_iter()));
-    linkage.cost(literals.chain(guards.iter().map(|guard| guard.mentions & shared)).chain([repeated]))
+    bare + linkage.cost(literals.chain(guards.iter().map(|guard| guard.mentions & shared)).chain([repeated]))
 }

@@ -58,8 +58,9 @@ fn a_variable_only_on_the_right_rules_out_termination() {
 }
 
 #[test]
-fn checking_an_empty_file_gives_a_warning() {
-    assert_eq!(on_file("t.ari", "", &["check"]).stderr, "warning: t.ari: it has no rules\n");
+fn an_empty_file_is_refused_and_one_with_no_rules_gets_a_warning() {
+    on_file("t.ari", "", &["check"]).says(2, &["t.ari: the file is empty"]);
+    assert_eq!(on_file("t.ari", "(format TRS)", &["check"]).stderr, "warning: t.ari: it has no rules\n");
 }
 
 #[test]
