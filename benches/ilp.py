@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time and score Hornwood beside Popper and Aleph, in one run.
 
-SUITE holds tasks/NAME (Popper form, with test.pl), aleph/NAME, score.pl and best-peer.tsv.
+SUITE holds tasks/NAME (Popper form, with test.pl), aleph/NAME, score.pl, baselines.tsv and best-peer.tsv.
 Prints a TSV row for each task and system, then a summary of each kind of task as comments.
 """
 
@@ -32,6 +32,7 @@ class Task:
     aleph: Path
     background: Path
     test: Path
+    aleph_settings: str
 
 
 @dataclass
@@ -61,8 +62,8 @@ def popper(command: list[str], task: Task) -> tuple[str, Run] | None:
 def aleph(command: list[str], task: Task) -> tuple[str, Run] | None:
     with tempfile.NamedTemporaryFile("r") as rules:
         goal = (
-            f"read_all('{task.aleph.name}'), catch(call_with_time_limit({CAP}, induce), _, true),"
-            f" write_rules('{rules.name}'), halt"
+            f"read_all('{task.aleph.name}'), {task.aleph_settings}"
+            f" catch(call_with_time_limit({CAP}, induce), _, true), write_rules('{rules.name}'), halt"
         )
         run = measure([*command[:1], "-g", goal, *command[1:]], CAP + GRACE, task.aleph.parent)
         return rules.read(), run
@@ -86,12 +87,22 @@ def score(suite: Path, task: Task, program: str, run: Run) -> Result:
     return Result((tp / (tp + fn) + tn / (tn + fp)) / 2, literals, run.cpu, run.peak_mb, run.wall >= CAP)
 
 
+def read_table(path: Path) -> list[dict[str, str]]:
+    with path.open() as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
 def find_task(suite: Path, row: dict[str, str]) -> Task:
     folder = suite / "tasks" / row["task"]
     stem = next(p for d in (suite / "aleph" / row["task"], folder) for p in d.glob("*.b")).with_suffix("")
     background = next(p for name in ("test_bk.pl", "bk.pl", "*.b") for p in folder.glob(name))
     popper_form = folder if (folder / "bias.pl").exists() else None
-    return Task(row["kind"], suite / row["input"], popper_form, stem, background, folder / "test.pl")
+    # Aleph gets the settings of its recorded run, which some tasks' own files lack.
+    recorded = next(
+        r for r in read_table(suite / "baselines.tsv") if (r["task"], r["system"]) == (row["task"], "aleph")
+    )
+    settings = "".join(f"set({key}, {value})," for key, value in re.findall(r"(\w+)=([\d.]+)", recorded["options"]))
+    return Task(row["kind"], suite / row["input"], popper_form, stem, background, folder / "test.pl", settings)
 
 
 def write_examples(path: Path, examples: list[Example]) -> None:
@@ -120,7 +131,9 @@ def folds(task: Task, count: int, scratch: Path) -> Iterator[Task]:
         if task.popper:
             write_examples(folder / "exs.pl", train)
         native = folder if task.native == task.popper else stem
-        yield Task(task.kind, native, task.popper and folder, stem, background, scratch / "test.pl")
+        yield Task(
+            task.kind, native, task.popper and folder, stem, background, scratch / "test.pl", task.aleph_settings
+        )
 
 
 def evaluate(suite: Path, task: Task, system: str, command: list[str], fold_count: int) -> Result | None:
@@ -172,11 +185,9 @@ def main() -> None:
     parser.add_argument("--aleph", type=shlex.split, help="such as 'swipl /path/to/aleph_orig.pl'")
     parser.add_argument("--folds", type=int, default=0, help="cross-validate the training examples instead")
     options = parser.parse_args()
-    with (options.suite / "best-peer.tsv").open() as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
     kinds: dict[str, list[dict[str, Result]]] = {}
     print("task\tkind\tsystem\tbalanced_accuracy\tliterals\tcpu_s\tpeak_mb\tcapped")
-    for row in rows:
+    for row in read_table(options.suite / "best-peer.tsv"):
         if options.only and not {row["task"], row["kind"]} & set(options.only):
             continue
         task, results = find_task(options.suite, row), {}

@@ -218,7 +218,10 @@ fn cross_validate(
         format!("fold {number}: {} literals, {}", theory.size(), report::scores_line(confusion))
     });
     context.print(lines.chain(report::confusion_lines(&pooled)).map(|line| format!("% {line}")), || {
-        let fold = |(theory, confusion): &(hornwood::induce::Theory, _)| json!({ "program": theory.lines(terms), "literals": theory.size(), "scores": report::confusion_json(confusion) });
+        let fold = |(theory, confusion): &(hornwood::induce::Theory, _)| {
+            let scores = report::confusion_json(confusion);
+            json!({ "program": theory.lines(terms), "literals": theory.size(), "scores": scores })
+        };
         json!({ "folds": Vec::from_iter(results.iter().map(fold)), "scores": report::confusion_json(&pooled) })
     })?;
     match context.deadline.check() {

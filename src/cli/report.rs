@@ -89,7 +89,10 @@ impl Scored<'_> {
 
     pub fn json(&self) -> Value {
         let Evaluation { confusion, coverage, faults, .. } = self.evaluation;
-        let rule = |(clause, (pos, neg)): (&hornwood::term::Clause, _)| json!({ "clause": clause.display(self.terms).to_string(), "positives": pos, "negatives": neg });
+        let rule = |(clause, (pos, neg)): (&hornwood::term::Clause, _)| {
+            let clause = clause.display(self.terms).to_string();
+            json!({ "clause": clause, "positives": pos, "negatives": neg })
+        };
         json!({
             "program": self.theory.lines(self.terms),
             "literals": self.theory.size(),

@@ -34,7 +34,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         task.examples = task.load_examples(&mut terms, &args.examples, &context.deadline)?;
     }
     if task.examples.is_empty() {
-        return Err("there are no examples to score; write each as pos(Atom). or neg(Atom). or, for tables, give --target or --label".into());
+        let advice = "write each as pos(Atom). or neg(Atom). or, for tables, give --target or --label";
+        return Err(format!("there are no examples to score; {advice}").into());
     }
     let evaluation =
         theory.evaluate(&mut terms, &task.background, &task.examples, args.steps, &context.deadline);

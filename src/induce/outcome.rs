@@ -27,7 +27,7 @@ pub struct Outcome {
 /// Why a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// Every condition within the limits was tried.
+    /// No condition within the limits was left to try.
     Exhausted,
     /// The theory had stopped improving.
     Converged,
@@ -50,7 +50,7 @@ impl Stop {
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Exhausted => f.write_str("every condition within the limits was tried"),
+            Self::Exhausted => f.write_str("no condition within the limits was left to try"),
             Self::Converged => f.write_str("the program had stopped improving"),
             Self::OutOfSteps => f.write_str("the effort ran out"),
             Self::Interrupted(interrupt) => interrupt.fmt(f),

@@ -108,10 +108,11 @@ impl<'a> Problem<'a> {
         cases.extend(presumed);
         let name = terms.functor(head.template).map(|functor| terms.indicator(functor)).unwrap_or_default();
         if total.neg == 0 {
-            report.note(match total.presumed {
-                0 => format!("{name} has no negative examples, and the background has nothing like its positives to tell them from; add some"),
-                _ => format!("{name} has no negative examples, so the world is taken as closed: atoms that are not given are presumed false"),
-            });
+            let outcome = match total.presumed {
+                0 => "and the background has nothing like its positives to tell them from; add some",
+                _ => "so the world is taken as closed: atoms that are not given are presumed false",
+            };
+            report.note(format!("{name} has no negative examples, {outcome}"));
         }
         let (proved, unproved) = (vec![false; cases.len()], vec![false; cases.len()]);
         let best =

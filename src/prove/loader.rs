@@ -118,7 +118,8 @@ impl Loader {
                 && let Some(variable) = lone_variable(terms, &reader)
             {
                 let name = terms.name(name);
-                self.warn(&reading, format!("`{variable}` is a variable, so this {name} fact holds of anything; lower or quote a name"));
+                let cause = format!("`{variable}` is a variable, so this {name} fact holds of anything");
+                self.warn(&reading, cause + "; lower or quote a name");
             }
             let added = match statement {
                 Err(error) => {

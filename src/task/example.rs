@@ -1,8 +1,8 @@
 //! Examples, and reading them from `pos/1` and `neg/1`.
 
 use crate::Deadline;
-use crate::prove::{Halt, Program, Prover};
-use crate::term::{Clause, Functor, Symbol, Term, Terms};
+use crate::prove::{Halt, Program, Prover, is_protected};
+use crate::term::{Clause, Functor, Term, Terms};
 
 /// A ground atom that the learned rules should, or should not, prove.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,12 +36,12 @@ impl Example {
             return Err("an example has no variables; lower or quote a capitalised name".into());
         }
         let is_atom = |&literal: &Term| {
-            terms
-                .parts(literal)
-                .is_some_and(|(name, _)| ![Symbol::COMMA, Symbol::SEMICOLON, Symbol::NOT].contains(&name))
+            terms.parts(literal).is_some_and(|(name, args)| !is_protected(terms.name(name), args.len()))
         };
         let plain = is_atom(&clause.head) && clause.body.iter().all(is_atom);
-        plain.then_some(()).ok_or("an example is `Atom` or `(Atom :- Fact, Fact, …)`".into())
+        plain
+            .then_some(())
+            .ok_or("an example is `Atom` or `(Atom :- Fact, Fact, …)`, with no built-in goal".into())
     }
 }
 

@@ -83,8 +83,11 @@ impl Symbols {
 
     #[inline]
     pub(super) fn intern(&mut self, name: &str) -> Symbol {
-        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let hash = hash_of(name) as u32;
+        // The table takes a bucket from the low bits and a tag from the high ones. Names that differ only in
+        // their last byte, as serial numbers do, get neighbouring buckets and so share a cache miss.
+        let widen = |hash: u32| u64::from(hash.wrapping_mul(0x9e37_79b9)) << 32 | u64::from(hash);
+        let (&last, stem) = name.as_bytes().split_last().unwrap_or((&0, &[]));
+        let hash = (hash_of(stem) as u32).wrapping_add(last.into());
         let same = |&(symbol, other): &(Symbol, u32)| other == hash && self.name(symbol) == name;
         if let Some(&(symbol, _)) = self.table.find(widen(hash), same) {
             return symbol;

@@ -439,3 +439,20 @@ fn the_columns_of_a_wide_table_combine_in_one_literal() {
         ["t(A) :- row(A,_,_,a,_,_,_,_,_,_,c,_,_)."]
     );
 }
+
+#[test]
+fn a_table_of_many_columns_is_used_and_one_of_too_many_is_named() {
+    let task = |columns: usize| {
+        let row = |n: usize| {
+            format!(
+                "row(r{n},{}{}). {}",
+                "x,".repeat(columns - 2),
+                ["a", "b"][n % 2],
+                example(n.is_multiple_of(2), format!("t(r{n})"))
+            )
+        };
+        learn(&(0..12).map(row).collect::<String>(), &["--effort", "0.1"])
+    };
+    assert_eq!(task(150).rules(), [format!("t(A) :- row(A,{}a).", "_,".repeat(148))]);
+    task(201).says(1, &["row/201 is left out"]);
+}

@@ -158,6 +158,7 @@ fn a_task_that_cannot_be_meant_is_refused() {
         ("length(a, 1).", "length/2 is built in"),
         ("p(a). neg(t(a)).", "no positive examples"),
         ("", "no positive examples"),
+        ("pos((t(X) :- age(X, A), A > 3)).", "with no built-in goal"),
         ("X :- p.", "a clause starts with a predicate's name"),
         ("a --> b.", "not supported"),
     ];

@@ -15,6 +15,8 @@ pub(super) const RECUR: u32 = u32::MAX;
 /// The most literals in the body of a recursive skeleton, and of a base.
 const MAX_LENGTH: usize = 6;
 const MAX_BASE_LENGTH: usize = 3;
+/// Sets of columns are kept as 64 bits.
+const MAX_VARIABLES: usize = 62;
 /// The most unfinished skeletons of one length.
 const MAX_PARTIAL: usize = 4000;
 
@@ -318,7 +320,8 @@ impl Skeletons {
         let recursive = skeleton.literals.iter().any(is_recursive);
         let readers = outputs.len()
             + if recursive { usize::from(!outputs.is_empty()) * 2 + 1 } else { inputs.len() + 1 };
-        let fits = world.language.limits.max_vars.is_none_or(|most| skeleton.variables.len() <= most + 1);
+        let fits = skeleton.variables.len()
+            <= world.language.limits.max_vars.unwrap_or(MAX_VARIABLES).min(MAX_VARIABLES) + 1;
         let literals: Vec<_> = skeleton.literals.iter().collect();
         if fits
             && skeleton.unused() <= readers

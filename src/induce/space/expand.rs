@@ -136,8 +136,14 @@ impl Expander<'_, '_, '_> {
     fn add(&mut self, id: u64, parent: &Arc<Block>, literal: Literal, covered: Option<(Cover, f32)>) {
         let Some((cover, fan_out)) = covered else { return self.out.barren.push(id) };
         let language = self.space.language;
-        let strays = matches!(&literal, Literal::Call { form, args, .. } if args.first().and_then(|arg| arg.as_var()) >= Some(self.rows.width)
-            && language.world == Some(language.forms[*form as usize].slots[0].type_id));
+        let strays = match &literal {
+            Literal::Call { form, args, .. }
+                if args.first().and_then(|arg| arg.as_var()) >= Some(self.rows.width) =>
+            {
+                language.world == Some(language.forms[*form as usize].slots[0].type_id)
+            }
+            _ => false,
+        };
         let surcharge =
             f32::from(self.joiner.faulted) * FAULT_SURCHARGE + f32::from(strays) * STRAY_SURCHARGE;
         let block = parent.with(self.space.language, literal, surcharge);

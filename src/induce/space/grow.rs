@@ -201,20 +201,15 @@ impl<'s, 'a> Grower<'s, 'a> {
             let longer = branch.literals.iter().fold(Arc::clone(block), |block, literal| {
                 block.with(space.language, literal.renamed(shift), 0.0)
             });
-            let all = longer.literals();
-            let allowed = |at: usize| matches!(all[at], Literal::Call { form, args, .. } if space.within_recall(&space.language.forms[*form as usize], args, &all[..at]));
-            if !(all.len() - branch.literals.len()..all.len()).all(allowed) {
+            if !space.obeys_recall(&longer.literals(), branch.literals.len()) {
                 continue;
             }
-            drop(all);
             let opened = Some((width as u8, (branch.last + width - roots) as u8));
             let (cover, fan_out) = (cover::both(&node.cover, &branch.cover), node.fan_out * branch.fan_out);
             let id = !fingerprint(space.language, &longer.literals(), roots);
-            if self.seen.insert(id.wrapping_add(if branch.literals.len() == usize::from(block.length) {
-                0
-            } else {
-                hash_of(index)
-            })) {
+            // The same literals split another way allow other links, unless the two sides mirror each other.
+            let split = if branch.literals.len() == usize::from(block.length) { 0 } else { hash_of(index) };
+            if self.seen.insert(id.wrapping_add(split)) {
                 self.enqueue(Node { branch: opened, drops_none: true, ..Node::new(longer, cover, fan_out) });
             }
         }
@@ -397,7 +392,10 @@ fn repeats_a_call(space: &Space, block: &Block, width: usize) -> bool {
     let mirrors = |(&new, &old): (&Term, &Term)| {
         new == old || new.as_var().is_some_and(|column| column >= width) && lone(old)
     };
-    earlier.iter().any(|literal| {
-        matches!(literal, Literal::Call { form: other, args: old, negated: false } if template(other) == template(form) && args.iter().zip(old).all(mirrors))
+    earlier.iter().any(|literal| match literal {
+        Literal::Call { form: other, args: old, negated: false } => {
+            template(other) == template(form) && args.iter().zip(old).all(mirrors)
+        }
+        _ => false,
     })
 }

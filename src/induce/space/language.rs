@@ -18,6 +18,8 @@ const ANY: Type = Type::MAX;
 const TABLE_STEPS: u64 = 2_000_000;
 /// A table of bindings has at most this many columns.
 pub(super) const MAX_WIDTH: usize = 250;
+/// The most arguments of a predicate that is used with no bias.
+const MAX_ARITY: usize = 200;
 
 pub(crate) fn compatible(a: Type, b: Type) -> bool {
     a == b || a == ANY || b == ANY
@@ -288,8 +290,15 @@ fn body_modes(
     let circular = background.callers(terms, target.as_slice());
     let mut modes = [&bias.body[..], &bias.either].concat();
     if !bias.declares_body() {
-        let defined = background.predicates().filter(|functor| functor.arity < MAX_WIDTH / 2);
-        modes = defined.map(|functor| open_mode(terms, functor)).collect();
+        let (defined, wide): (Vec<_>, Vec<_>) =
+            background.predicates().partition(|functor| functor.arity <= MAX_ARITY);
+        warnings.extend(wide.into_iter().map(|functor| {
+            format!(
+                "{} is left out: it has over {MAX_ARITY} arguments, so split it",
+                terms.indicator(functor)
+            )
+        }));
+        modes = defined.into_iter().map(|functor| open_mode(terms, functor)).collect();
     }
     let determined = bias.determinations.iter().filter(|pair| Some(pair.0) == target);
     let determined: Vec<_> = determined.map(|pair| pair.1).collect();

@@ -181,8 +181,18 @@ impl<'a> Space<'a> {
         calls
     }
 
+    /// Whether the last `count` literals could each have followed those before it.
+    pub(super) fn obeys_recall(&self, literals: &[&Literal], count: usize) -> bool {
+        (literals.len() - count..literals.len()).all(|at| match literals[at] {
+            Literal::Call { form, args, .. } => {
+                self.within_recall(&self.language.forms[*form as usize], args, &literals[..at])
+            }
+            _ => false,
+        })
+    }
+
     /// Whether the call is new to the block, and its form has not been used up on these inputs.
-    pub(super) fn within_recall(&self, form: &Form, args: &[Term], literals: &[&Literal]) -> bool {
+    fn within_recall(&self, form: &Form, args: &[Term], literals: &[&Literal]) -> bool {
         let mut earlier = literals.iter().filter_map(|literal| match literal {
             Literal::Call { form: id, args, .. }
                 if self.language.forms[*id as usize].template == form.template =>
