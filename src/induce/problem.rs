@@ -173,11 +173,14 @@ impl<'a> Problem<'a> {
         self.price.mistakes(candidate.covered) == 0
     }
 
+    fn helper_size(&self) -> f32 {
+        self.helper.iter().map(Clause::size).sum::<usize>() as f32
+    }
+
     /// The size that a theory must be under to be of any use, not counting its helper.
     pub fn size_bound(&self) -> f32 {
-        let helper = self.helper.iter().map(Clause::size).sum::<usize>() as f32;
         if self.is_exact(&self.best) {
-            self.best.size + self.price.errors(self.best.covered) - helper
+            self.best.size + self.price.errors(self.best.covered) - self.helper_size()
         } else {
             f32::MAX
         }
@@ -198,7 +201,7 @@ impl<'a> Problem<'a> {
             .flat_map(|clause| &clause.body)
             .flat_map(|&goal| crate::prove::goals(world.terms, goal));
         if helper.is_some() && goals.any(|goal| world.terms.functor(goal) == helper) {
-            size += self.helper.iter().map(Clause::size).sum::<usize>() as f32;
+            size += self.helper_size();
             theory.clauses.extend(self.helper.iter().cloned());
         }
         let mut program = theory.program(world.terms, self.background);

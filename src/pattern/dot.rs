@@ -16,9 +16,7 @@ pub fn dot(terms: &Terms, forest: &[Term]) -> String {
     let mut stack: Vec<_> = forest.iter().rev().map(|&root| (root, None)).collect();
     let mut id = 0;
     while let Some((node, parent)) = stack.pop() {
-        // Graphviz reads escapes and HTML entities inside quotes.
-        let name = terms.display(label(terms, node)).to_string();
-        let name = name.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        let name = terms.display(label(terms, node)).dot_label();
         let shape = if node.as_var().is_some() { "box" } else { "plaintext" };
         text += &format!("  {id} [label=\"{name}\", shape={shape}]\n");
         text.extend(parent.map(|parent: usize| format!("  {parent} -> {id}\n")));

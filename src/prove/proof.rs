@@ -123,8 +123,7 @@ impl Proof {
     pub fn to_dot(&self, terms: &Terms) -> String {
         let mut dot = String::from("digraph proof {\n  node [shape=box];\n");
         for (index, step) in self.steps.iter().enumerate() {
-            let label = terms.display(step.goal).to_string();
-            let label = label.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+            let label = terms.display(step.goal).dot_label();
             _ = writeln!(dot, "  {index} [label=\"{label}\"];");
             step.premises.iter().for_each(|premise| _ = writeln!(dot, "  {index} -> {premise};"));
         }

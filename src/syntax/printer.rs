@@ -102,6 +102,11 @@ impl Display<'_> {
         if write!(text, "{self}").is_ok() { text.0 } else { text.0 + "…" }
     }
 
+    /// The text, to stand between double quotes in Graphviz, which reads escapes and HTML entities there.
+    pub(crate) fn dot_label(&self) -> String {
+        self.to_string().replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    }
+
     /// Ends the term with a dot.
     pub fn with_dot(mut self) -> Self {
         self.pieces.insert(0, Piece::Dot);
