@@ -8,7 +8,7 @@ mod domains;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use hornwood::pattern::Budget;
+use hornwood::Budget;
 use hornwood::plan::{Domain, Learner, Problem, Settings};
 use hornwood::syntax::Source;
 

@@ -13,8 +13,10 @@
 //! All state lives in values that the caller owns, above all a [`Terms`](term::Terms) store. The library
 //! never prints or exits, and the same input and seed give the same result on any number of threads.
 
+mod budget;
 mod collections;
-mod limit;
+mod deadline;
+mod random;
 
 // In the order of the layers: a module imports only from those before it.
 
@@ -38,4 +40,6 @@ pub mod induce;
 
 pub mod plan;
 
-pub use limit::{Deadline, Interrupt};
+pub(crate) use budget::Meter;
+pub use budget::{Budget, Unknown};
+pub use deadline::{Deadline, Interrupt};

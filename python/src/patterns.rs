@@ -1,8 +1,9 @@
 //! Subsumption, generalisation and the query learners.
 
+use hornwood::Budget;
 use hornwood::exact::Class;
 use hornwood::oracle::{Cache, Limit, Wrapped};
-use hornwood::pattern::{self, Budget};
+use hornwood::pattern;
 use hornwood::term::{Clause, Term, Terms};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;

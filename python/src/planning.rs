@@ -1,6 +1,6 @@
 //! Learning decomposition rules, and planning with them.
 
-use hornwood::pattern::Budget;
+use hornwood::Budget;
 use hornwood::plan::{Domain, Learner, Problem, Rules, Settings, Unsolved};
 use pyo3::prelude::*;
 

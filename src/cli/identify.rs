@@ -2,11 +2,12 @@ pub mod teacher;
 
 use std::path::{Path, PathBuf};
 
+use hornwood::Budget;
 use hornwood::exact::{Class, Unfinished};
 use hornwood::oracle::{
     Counts, EquivalenceOracle, MembershipOracle, Person, SubsetOracle, TargetTeacher, WitnessOracle,
 };
-use hornwood::pattern::{Budget, Matcher};
+use hornwood::pattern::Matcher;
 use hornwood::syntax::Source;
 use hornwood::term::{Term, Terms};
 use serde_json::{Map, json};

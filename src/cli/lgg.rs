@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use hornwood::pattern::{Budget, Unknown, reduce, reduced_lgg};
+use hornwood::pattern::{reduce, reduced_lgg};
 use hornwood::syntax::Diagnostic;
 use hornwood::term::{Clause, Terms};
+use hornwood::{Budget, Unknown};
 use serde_json::json;
 
 use crate::common::{Context, Failure};

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use hornwood::pattern::{Budget, Matcher, Semantics, dot};
+use hornwood::Budget;
+use hornwood::pattern::{Matcher, Semantics, dot};
 use hornwood::syntax::{Diagnostic, Operators, Reader, Source};
 use hornwood::term::{Term, Terms};
 use serde_json::{Map, Value, json};

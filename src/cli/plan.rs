@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use hornwood::pattern::Budget;
+use hornwood::Budget;
 use hornwood::plan::{Domain, Learned, Learner, Problem, Progress, Rules, Settings, Unsolved};
 use hornwood::syntax::{Diagnostic, Source};
 use indicatif::{ProgressBar, ProgressStyle};

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use hornwood::pattern::{Budget, General, Specific};
+use hornwood::Budget;
+use hornwood::pattern::{General, Specific};
 use hornwood::syntax::Source;
 use hornwood::term::{Term, Terms};
 use rayon::prelude::*;
@@ -37,7 +38,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         let general = General::new(&terms, tree);
         specific.iter().map(|specific| Ok(general.subsumes(&terms, specific, &budget)?.is_some())).collect()
     };
-    let rows: Vec<Vec<Result<bool, hornwood::pattern::Unknown>>> = general.into_par_iter().map(row).collect();
+    let rows: Vec<Vec<Result<bool, hornwood::Unknown>>> = general.into_par_iter().map(row).collect();
     let mark = |answer: &Result<bool, _>| answer.map_or('?', |yes| if yes { '1' } else { '0' });
     context.print(rows.iter().map(|row| row.iter().map(mark).collect::<String>()), || {
         json!({ "subsumes": Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(|a| a.ok())))) })

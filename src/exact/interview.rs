@@ -5,8 +5,9 @@ use super::memory::Memory;
 use crate::oracle::{
     Counterexample, EquivalenceOracle, OracleError, SubsetOracle, SupersetOracle, WitnessOracle,
 };
-use crate::pattern::{Budget, Matcher, Semantics, Unknown};
+use crate::pattern::{Matcher, Semantics};
 use crate::term::{Term, Terms};
+use crate::{Budget, Unknown};
 
 /// A teacher whose target is outside the learner's class can go on giving counterexamples for ever.
 const MAX_TREES: usize = 4096;

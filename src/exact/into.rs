@@ -4,9 +4,10 @@ use super::Unfinished;
 use super::draft::Draft;
 use super::halving::minimize;
 use super::interview::conduct;
+use crate::Unknown;
 use crate::collections::HashSet;
 use crate::oracle::{EquivalenceOracle, OracleError, SubsetOracle};
-use crate::pattern::{Semantics, Unknown};
+use crate::pattern::Semantics;
 use crate::term::{Term, Terms};
 
 /// The search is exponential, and one wrong answer can start a search that finds nothing.

@@ -4,8 +4,9 @@
 
 use std::collections::VecDeque;
 
+use crate::Budget;
 use crate::collections::{HashMap, hash_of};
-use crate::pattern::{Budget, Matcher, Semantics, label};
+use crate::pattern::{Matcher, Semantics, label};
 use crate::term::{Term, Terms};
 
 const WORDS: usize = 32;

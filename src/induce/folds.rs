@@ -2,9 +2,9 @@
 
 use rand::seq::SliceRandom;
 
-use super::learner::random;
 use super::{Evaluation, LearnError, Learner, Outcome};
 use crate::collections::{HashSet, IndexMap};
+use crate::random::seeded;
 use crate::task::{Example, Task};
 use crate::term::Terms;
 
@@ -26,7 +26,7 @@ pub fn stratified_folds(
     if !(2..=positives).contains(&count) {
         return Err(LearnError::Folds(positives));
     }
-    groups.shuffle(&mut random(seed));
+    groups.shuffle(&mut seeded(seed));
     groups.sort_by_key(|group| (!group[0].positive, terms.functor(group[0].atom)));
     let mut folds = vec![vec![]; count];
     for (index, group) in groups.into_iter().enumerate() {

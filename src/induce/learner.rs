@@ -3,9 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
-
 use super::problem::{Problem, Report};
 use super::space::open_mode;
 use super::{LearnError, Outcome, Progress, Stop, Theory};
@@ -17,12 +14,6 @@ use crate::term::{Substitution, Term, Terms};
 const MAX_ARITY: usize = 100;
 /// How long running the best theory on the examples may take once the deadline has passed.
 const GRACE: Duration = Duration::from_secs(2);
-
-pub(super) type Random = Xoshiro256PlusPlus;
-
-pub(super) fn random(seed: u64) -> Random {
-    Random::seed_from_u64(seed)
-}
 
 /// Learns a short theory that fits a task's examples. The defaults suit clean and noisy data alike.
 ///

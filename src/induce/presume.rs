@@ -6,11 +6,11 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::cover::Counts;
-use super::learner::{Random, random};
 use super::price::FEW_NEGATIVES;
 use super::problem::Case;
 use super::space::{Language, compatible};
 use crate::collections::HashSet;
+use crate::random::{Random, seeded};
 use crate::term::{Term, Terms};
 
 /// Among all the tuples of individuals, a few dozen random negatives still rule out little.
@@ -33,7 +33,7 @@ pub(super) fn negatives(
     if total.neg >= enough || total.neg > 0 && structured || free.is_empty() {
         return vec![];
     }
-    let (mut random, positives) = (random(seed), &cases[..total.pos as usize]);
+    let (mut random, positives) = (seeded(seed), &cases[..total.pos as usize]);
     let local = language.forms.iter().any(|form| form.local);
     let identity = |case: &Case| (case.values.clone(), if local { case.context } else { 0 });
     let mut known: HashSet<_> = cases.iter().map(identity).collect();

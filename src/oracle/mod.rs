@@ -28,7 +28,7 @@ pub use target::TargetTeacher;
 pub use transcript::Transcript;
 
 use crate::Interrupt;
-use crate::pattern::Unknown;
+use crate::Unknown;
 use crate::term::{Term, Terms};
 
 /// Why a teacher gave no answer.

@@ -4,7 +4,8 @@
 //! [`Clause::to_tree`](crate::term::Clause::to_tree) makes one from a Horn clause.
 //!
 //! ```
-//! use hornwood::pattern::{Budget, product_lgg, reduce, subsumes};
+//! use hornwood::pattern::{product_lgg, reduce, subsumes};
+//! use hornwood::Budget;
 //! use hornwood::term::Terms;
 //!
 //! let mut terms = Terms::new();
@@ -17,14 +18,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod budget;
 mod dot;
 mod lgg;
 mod matching;
 mod reduce;
 mod subsumption;
 
-pub use budget::{Budget, Unknown};
 pub use dot::dot;
 pub(crate) use lgg::compact_product;
 pub use lgg::{lgg, product_lgg};

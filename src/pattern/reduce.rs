@@ -1,9 +1,10 @@
 //! θ-reduction: the shortest clause equivalent to a given one.
 
 use super::lgg::product;
-use super::{Budget, General, Specific, Unknown};
+use super::{General, Specific};
 use crate::collections::{HashMap, HashSet, IndexSet};
 use crate::term::{Term, Terms};
+use crate::{Budget, Unknown};
 
 /// The most literals that [`reduced_lgg`] lets a product have before reduction.
 const MAX_PRODUCT: usize = 100_000;

@@ -5,8 +5,8 @@ use super::query::{Binding, Matcher, Meter};
 use super::routes::Routes;
 use super::rules::{Rule, Rules, Step};
 use super::state::State;
+use crate::Unknown;
 use crate::collections::{HashSet, hash_of};
-use crate::pattern::Unknown;
 
 /// Why a run stopped short of its goal.
 #[derive(Debug)]

@@ -4,7 +4,7 @@
 //! [`Domain`] and its [`Problem`]s, and give them to a [`Learner`]:
 //!
 //! ```
-//! use hornwood::pattern::Budget;
+//! use hornwood::Budget;
 //! use hornwood::plan::{Domain, Learner, Problem, Settings};
 //! use hornwood::syntax::Source;
 //!

@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::domain::{Arg, EQUAL, Literal, MAX_WIDTH, Object, mask, unify, values};
 use super::routes::{Graph, Routes};
 use super::state::{Mode, Relation, Rows, State};
-use crate::pattern::{Budget, Unknown};
+use crate::{Budget, Unknown};
 
 /// A value for each variable of a rule.
 pub(super) type Binding = [Object; MAX_WIDTH];

@@ -8,8 +8,8 @@ use std::collections::hash_map::Entry;
 use super::domain::{MAX_WIDTH, Object, Objects};
 use super::query::{Matcher, Query, Test};
 use super::state::State;
+use crate::Unknown;
 use crate::collections::{HashMap, IndexMap};
-use crate::pattern::Unknown;
 
 /// A derived relation `name(Keys…, From, To)`: a graph for each value of the keys.
 #[derive(Clone, Debug)]

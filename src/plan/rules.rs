@@ -10,7 +10,7 @@ use super::query::{Binding, Matcher, Meter, Query, Test};
 use super::routes::{Graph, Routes};
 use super::search::search;
 use super::state::Mode;
-use crate::pattern::{Budget, Unknown};
+use crate::{Budget, Unknown};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Step {

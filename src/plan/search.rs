@@ -15,8 +15,8 @@ use super::query::{Matcher, Meter, Query, Test};
 use super::routes::Routes;
 use super::rules::Rules;
 use super::state::{Relation, Row, State};
+use crate::Unknown;
 use crate::collections::{HashSet, hash_of};
-use crate::pattern::Unknown;
 
 /// The most memory, in bytes, that the nodes may take.
 const MAX_BYTES: usize = 1 << 30;

@@ -11,9 +11,9 @@ use super::routes::Routes;
 use super::rules::{Rules, Step, Unsolved};
 use super::text::Reader;
 use crate::collections::{HashMap, IndexSet, hash_of};
-use crate::pattern::{Budget, Unknown};
 use crate::syntax::{Diagnostics, Source};
 use crate::term::{Term, Terms};
+use crate::{Budget, Unknown};
 
 /// A planner's own states, goals and actions, described as atoms.
 pub trait World {

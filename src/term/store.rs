@@ -1,10 +1,8 @@
 //! The hash-consed term store.
 
-use hashbrown::HashTable;
-
 use super::symbol::Symbols;
 use super::{Number, Symbol};
-use crate::collections::{IndexSet, hash_of};
+use crate::collections::{HandleTable, IndexSet, hash_of};
 
 const PAYLOAD_BITS: u32 = 29;
 const PAYLOAD: u32 = (1 << PAYLOAD_BITS) - 1;
@@ -133,7 +131,7 @@ pub struct Terms {
     symbols: Symbols,
     /// Each compound term as its name, its arity and its arguments.
     cells: Vec<Term>,
-    compounds: HashTable<Term>,
+    compounds: HandleTable<Term>,
     boxed: IndexSet<Boxed>,
 }
 
@@ -155,18 +153,13 @@ fn parts(cells: &[Term], compound: Term) -> (Symbol, &[Term]) {
     (Symbol(cells[at].0), &cells[at + 2..][..cells[at + 1].0 as usize])
 }
 
-#[inline]
-fn hash_parts((name, args): (Symbol, &[Term])) -> u64 {
-    hash_of((name, args))
-}
-
 impl Terms {
     /// An empty store.
     pub fn new() -> Self {
         Self {
             symbols: Symbols::new(),
             cells: vec![],
-            compounds: HashTable::new(),
+            compounds: HandleTable::with_capacity(0),
             boxed: IndexSet::default(),
         }
     }
@@ -242,15 +235,15 @@ impl Terms {
         if args.is_empty() {
             return Term::atom(name);
         }
-        let hash = hash_parts((name, args));
-        if let Some(&term) = self.compounds.find(hash, |&term| parts(&self.cells, term) == (name, args)) {
+        let hash = hash_of((name, args)) as u32;
+        if let Some(term) = self.compounds.find(hash, |term| parts(&self.cells, term) == (name, args)) {
             return term;
         }
         let tag = if args.iter().all(|arg| arg.is_ground()) { GROUND } else { OPEN };
         let term = Term::new(tag, handle(self.cells.len()));
         self.cells.extend([Term::atom(name), Term(handle(args.len()))]);
         self.cells.extend_from_slice(args);
-        self.compounds.insert_unique(hash, term, |&term| hash_parts(parts(&self.cells, term)));
+        self.compounds.insert(hash, term);
         term
     }
 

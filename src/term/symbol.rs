@@ -1,8 +1,6 @@
 //! Interned names.
 
-use hashbrown::HashTable;
-
-use crate::collections::hash_of;
+use crate::collections::{HandleTable, hash_of};
 
 /// The name of an atom, function or predicate, interned in a [`Terms`](super::Terms) store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,8 +47,7 @@ pub(super) struct Symbols {
     text: String,
     /// Name `i` is `text[bounds[i]..bounds[i + 1]]`.
     bounds: Vec<usize>,
-    /// Each entry keeps half of its hash, so that growing the table never reads the text.
-    table: HashTable<(Symbol, u32)>,
+    table: HandleTable<Symbol>,
 }
 
 impl Symbols {
@@ -58,7 +55,7 @@ impl Symbols {
         // As in SWI-Prolog, the empty list is not the atom '[]', so it stays out of the table.
         let nil = RESERVED[0];
         let mut symbols =
-            Self { text: nil.into(), bounds: vec![0, nil.len()], table: HashTable::with_capacity(512) };
+            Self { text: nil.into(), bounds: vec![0, nil.len()], table: HandleTable::with_capacity(512) };
         for name in &RESERVED[1..] {
             symbols.intern(name);
         }
@@ -83,19 +80,17 @@ impl Symbols {
 
     #[inline]
     pub(super) fn intern(&mut self, name: &str) -> Symbol {
-        // The table takes a bucket from the low bits and a tag from the high ones. Names that differ only in
-        // their last byte, as serial numbers do, get neighbouring buckets and so share a cache miss.
-        let widen = |hash: u32| u64::from(hash.wrapping_mul(0x9e37_79b9)) << 32 | u64::from(hash);
+        // Names that differ only in their last byte, as serial numbers do, get neighbouring buckets and so
+        // share a cache miss.
         let (&last, stem) = name.as_bytes().split_last().unwrap_or((&0, &[]));
         let hash = (hash_of(stem) as u32).wrapping_add(last.into());
-        let same = |&(symbol, other): &(Symbol, u32)| other == hash && self.name(symbol) == name;
-        if let Some(&(symbol, _)) = self.table.find(widen(hash), same) {
+        if let Some(symbol) = self.table.find(hash, |symbol| self.name(symbol) == name) {
             return symbol;
         }
         let symbol = Symbol(super::store::handle(self.len()));
         self.text.push_str(name);
         self.bounds.push(self.text.len());
-        self.table.insert_unique(widen(hash), (symbol, hash), |entry| widen(entry.1));
+        self.table.insert(hash, symbol);
         symbol
     }
 }

@@ -12,9 +12,9 @@ use rand::seq::SliceRandom;
 use self::conjoin::Rule;
 use super::Theory;
 use super::cover::{Counts, Layout};
-use super::learner::random;
 use super::problem::{Candidate, Problem};
 use super::space::{Draft, Rows, Space, Variable, World, with_coincidence};
+use crate::random::seeded;
 
 /// The positives and the negatives in the first sample, and in a large one.
 const SMALL: (usize, usize) = (64, 128);
@@ -27,7 +27,7 @@ const MAX_SAMPLES: usize = 8;
 
 pub(super) fn search<'a>(problem: &mut Problem, world: &mut World<'a>, share: f32) {
     let (pos, neg) = (problem.total.pos as usize, problem.total.neg as usize);
-    let mut random = random(problem.learner.seed);
+    let mut random = seeded(problem.learner.seed);
     let mut orders = [Vec::from_iter(0..pos), Vec::from_iter(pos..pos + neg)];
     orders.iter_mut().for_each(|order| order.shuffle(&mut random));
     let scale = |sizes: (usize, usize)| {

@@ -10,9 +10,9 @@ use super::select::tidy_pool;
 use super::teacher::teach;
 use crate::induce::Learner;
 use crate::induce::cover::Counts;
-use crate::induce::learner::{Random, random};
 use crate::induce::price::{Linkage, Price};
 use crate::induce::space::{Catalog, Grower, Literal, Space, World, refit};
+use crate::random::{Random, seeded};
 use crate::task::Limits;
 
 const BEAM_WIDTH: usize = 8;
@@ -67,7 +67,7 @@ impl<'r, 'a> Proposer<'r, 'a> {
         limits: Limits,
         tally: &'r Tally,
     ) -> Self {
-        let (seeds, random) = (Vec::from_iter(0..space.layout.total.pos as usize), random(learner.seed));
+        let (seeds, random) = (Vec::from_iter(0..space.layout.total.pos as usize), seeded(learner.seed));
         Self { space, learner, linkage, limits, pool: vec![], seeds, random, tally, round: 0 }
     }
 

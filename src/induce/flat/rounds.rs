@@ -7,11 +7,11 @@ use super::conjoin::{Context, Rule};
 use super::patience::{Patience, Standing, least_evidence};
 use super::propose::{Proposer, Tally, Track};
 use crate::induce::cover::{self, Counts, Cover};
-use crate::induce::learner::{Random, random};
 use crate::induce::price::Price;
 use crate::induce::problem::Problem;
 use crate::induce::space::{Catalog, Grower, Space, World};
 use crate::induce::{Limit, Progress, Stop};
+use crate::random::{Random, seeded};
 use crate::task::Limits;
 
 /// The steps for the first blocks, and the fewest for a round. Each round adds half of all before it.
@@ -47,7 +47,7 @@ pub(super) fn search<'a>(
 
     // One track looks for an exact fit, and the other for the shortest description.
     let (mut strict, mut loose) = (Track::new(price.strict()), Track::new(price));
-    let mut random = random(learner.seed);
+    let mut random = seeded(learner.seed);
     let (stop, chosen) = loop {
         let steps = learner.budget(share * LEAST_ROUND).max((world.work - start) / 2).max(1);
         grower.size_bound = grower.size_bound.min(problem.size_bound());

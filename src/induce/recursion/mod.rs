@@ -16,9 +16,9 @@ use rand::seq::SliceRandom;
 
 use self::pass::Pass;
 use self::skeleton::{Signature, Skeletons};
-use super::learner::random;
 use super::problem::Problem;
 use super::space::World;
+use crate::random::seeded;
 
 /// The steps for a whole pass, at the default effort.
 const STEPS: f32 = 1e8;
@@ -35,7 +35,7 @@ pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
     let (pos, labelled, learner) = (problem.total.pos as usize, problem.examples.len(), problem.learner);
     let smallest = |class: Range<usize>, count| {
         let mut class = Vec::from_iter(class);
-        class.shuffle(&mut random(learner.seed));
+        class.shuffle(&mut seeded(learner.seed));
         class.sort_by_key(|&position| sizes[position]);
         // Tiny cases may need no recursion at all, so some come from further up.
         let stride = if class.len() > 2 * count { 2 } else { 1 };

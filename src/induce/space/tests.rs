@@ -7,15 +7,15 @@ use crate::Deadline;
 use crate::induce::Theory;
 use crate::induce::cover::{self, Counts, Layout};
 use crate::induce::evaluate::Judge;
-use crate::induce::learner::random;
 use crate::induce::problem::Case;
+use crate::random::seeded;
 use crate::syntax::Source;
 use crate::task::Task;
 use crate::term::Terms;
 
 /// Tables, a table made by a rule, rules that must be proved, constants, numbers, negation and own facts.
 fn random_task(seed: u64) -> String {
-    let mut random = random(seed);
+    let mut random = seeded(seed);
     let mut text =
         "enable_negation. via(X,Z) :- e(X,Y), e(Y,Z). apart(X,Y) :- e(X,_), e(Y,_), !, X \\== Y.\n"
             .to_owned();

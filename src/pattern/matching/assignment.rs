@@ -1,8 +1,8 @@
 //! Bipartite matching of a pair's children, in which a row or a column stands for several equal nodes.
 
 use super::pairing::{Pair, children};
-use crate::pattern::Unknown;
-use crate::pattern::budget::Steps;
+use crate::Meter;
+use crate::Unknown;
 
 const NONE: usize = usize::MAX;
 
@@ -39,12 +39,7 @@ pub(super) struct Assigner {
 
 impl Assigner {
     /// Extends the flows below `parent` until each of its children has a place on a live pair, if they can.
-    pub fn complete(
-        &mut self,
-        pairs: &mut [Pair],
-        parent: usize,
-        steps: &mut Steps,
-    ) -> Result<bool, Unknown> {
+    pub fn complete(&mut self, pairs: &mut [Pair], parent: usize, steps: &Meter) -> Result<bool, Unknown> {
         let (mut placed, mut rows, mut columns, mut read) = (0, 0, 0, 0);
         for pair in children(pairs, parent).map(|child| &pairs[child]) {
             placed += if pair.alive { pair.flow } else { 0 };
@@ -102,12 +97,7 @@ impl Assigner {
     }
 
     /// Searches breadth first for an alternating path from a row to a column with a free place.
-    fn find_path(
-        &mut self,
-        pairs: &[Pair],
-        start: usize,
-        steps: &mut Steps,
-    ) -> Result<Option<usize>, Unknown> {
+    fn find_path(&mut self, pairs: &[Pair], start: usize, steps: &Meter) -> Result<Option<usize>, Unknown> {
         self.visit += 1;
         let visit = self.visit;
         let reach = |vertex: &mut Vertex, via| {

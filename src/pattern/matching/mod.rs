@@ -13,10 +13,11 @@ pub use self::semantics::Semantics;
 
 use self::pairing::Pairing;
 use self::semantics::Shapes;
-use super::budget::Steps;
-use super::{Budget, Unknown, subsumes};
+use super::subsumes;
+use crate::Meter;
 use crate::collections::{HashMap, IndexMap};
 use crate::term::{Substitution, Symbol, Term, Terms};
+use crate::{Budget, Unknown};
 
 /// Matches patterns against trees. A tree's own variables count as constants, so this also tests whether
 /// one pattern subsumes another.
@@ -92,7 +93,7 @@ impl Matcher {
             return Ok(self.find(terms, pattern, tree)?.is_some());
         }
         let skeleton = *self.skeletons.entry(pattern).or_insert_with(|| skeleton(terms, pattern));
-        let steps = &mut Steps::new(&self.budget);
+        let steps = &Meter::new(&self.budget);
         Ok(self.pairing.build(terms, &mut self.shapes, skeleton, tree, steps)?
             && search::agree(terms, &self.shapes, &mut self.pairing, skeleton, steps)?)
     }

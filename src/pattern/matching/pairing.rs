@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::assignment::Assigner;
 use super::semantics::{Group, Shapes};
 use super::{Semantics, label, wildcard};
-use crate::pattern::Unknown;
-use crate::pattern::budget::Steps;
+use crate::Meter;
+use crate::Unknown;
 use crate::term::{Term, Terms};
 
 const MAX_PAIRS: usize = 1 << 23;
@@ -87,7 +87,7 @@ impl Pairing {
         shapes: &mut Shapes,
         skeleton: Term,
         tree: Term,
-        steps: &mut Steps,
+        steps: &Meter,
     ) -> Result<bool, Unknown> {
         self.pairs.clear();
         self.frames.clear();

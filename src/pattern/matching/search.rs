@@ -6,9 +6,9 @@
 use super::pairing::{Pair, Pairing, children};
 use super::semantics::Shapes;
 use super::wildcard;
+use crate::Meter;
+use crate::Unknown;
 use crate::collections::{HashMap, IndexSet};
-use crate::pattern::Unknown;
-use crate::pattern::budget::Steps;
 use crate::term::{Term, Terms};
 
 /// Symmetry is not sought if the variables times the nodes of a pattern come to more than this.
@@ -20,7 +20,7 @@ pub(super) fn agree(
     shapes: &Shapes,
     pairing: &mut Pairing,
     skeleton: Term,
-    steps: &mut Steps,
+    steps: &Meter,
 ) -> Result<bool, Unknown> {
     if conflicts(&pairing.pairs, steps).is_empty() {
         return Ok(true);
@@ -54,7 +54,7 @@ pub(super) fn agree(
 }
 
 /// The open pairs that can be reached from the root through pairs that `follow` accepts, in pre-order.
-fn reachable(pairs: &[Pair], follow: impl Fn(&Pair) -> bool, steps: &mut Steps) -> Vec<usize> {
+fn reachable(pairs: &[Pair], follow: impl Fn(&Pair) -> bool, steps: &Meter) -> Vec<usize> {
     let (mut reached, mut index) = (vec![], 0);
     while let Some(pair) = pairs.get(index) {
         steps.add(1);
@@ -69,7 +69,7 @@ fn reachable(pairs: &[Pair], follow: impl Fn(&Pair) -> bool, steps: &mut Steps) 
 }
 
 /// Each variable that the assignments give several keys, with the commonest of them.
-fn conflicts(pairs: &[Pair], steps: &mut Steps) -> Vec<(usize, Term)> {
+fn conflicts(pairs: &[Pair], steps: &Meter) -> Vec<(usize, Term)> {
     let used = reachable(pairs, |pair| pair.flow > 0, steps).into_iter().map(|index| &pairs[index]);
     let mut uses: Vec<_> = used.filter_map(|pair| Some((pair.pattern.as_var()?, pair.key))).collect();
     uses.sort_unstable();
@@ -175,7 +175,7 @@ impl<'a> Search<'a> {
 
     /// Kills pairs whose children have no assignment, and values that some place lacks, until none is
     /// left to kill. False if the root dies.
-    fn propagate(&mut self, steps: &mut Steps) -> Result<bool, Unknown> {
+    fn propagate(&mut self, steps: &Meter) -> Result<bool, Unknown> {
         let mut live = reachable(&self.pairing.pairs, |pair| pair.alive, steps);
         loop {
             for &index in live.iter().rev() {

@@ -10,9 +10,9 @@ use std::borrow::Cow;
 
 use self::solver::{Constraint, Network};
 use self::table::Table;
-use super::{Budget, Unknown};
 use crate::collections::{IndexMap, IndexSet};
 use crate::term::{Functor, Substitution, Symbol, Term, Terms};
+use crate::{Budget, Unknown};
 
 /// The substitution that maps each literal of `general` onto one of `specific`, if there is one.
 ///

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::table::{Index, Table};
-use crate::pattern::budget::{Budget, Steps, Unknown};
+use crate::{Budget, Meter, Unknown};
 
 /// During search, a domain larger than this supports nearly everything, so propagating it does not pay.
 const PROPAGATE_AT: u32 = 3;
@@ -75,7 +75,7 @@ struct Solver<'a, const WORDS: usize> {
     queued: Vec<bool>,
     propagate_at: u32,
     support: Vec<u64>,
-    steps: Steps<'a>,
+    steps: Meter,
 }
 
 #[inline(always)]
@@ -113,7 +113,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
             queued: vec![false; variables],
             propagate_at: u32::MAX,
             support: vec![0; words],
-            steps: Steps::new(budget),
+            steps: Meter::new(budget),
         }
     }
 

@@ -5,8 +5,8 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::sketch::MAX_VARIABLES;
 use super::{Rng, School};
+use crate::Unknown;
 use crate::collections::IndexSet;
-use crate::pattern::Unknown;
 use crate::plan::domain::{Arg, Domain, EQUAL, Literal, MAX_WIDTH, Object, Objects};
 use crate::plan::query::{Binding, Matcher, Query, Test, bits};
 use crate::plan::state::{Mode, Relation, State};

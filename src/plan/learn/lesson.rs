@@ -3,7 +3,6 @@
 use rand::seq::{IteratorRandom, SliceRandom};
 
 use super::{Progress, Rng, School};
-use crate::pattern::{Budget, Unknown};
 use crate::plan::domain::Action;
 use crate::plan::execute::{Halt, Run};
 use crate::plan::problem::{Links, Problem};
@@ -11,6 +10,7 @@ use crate::plan::query::Meter;
 use crate::plan::rules::Rules;
 use crate::plan::search::{Successors, search};
 use crate::plan::state::{Relation, State};
+use crate::{Budget, Unknown};
 
 /// The steps of search spent on a problem that has no plan, and on bettering one that has.
 const SEARCH_STEPS: [u64; 2] = [30_000_000, 500_000];

@@ -28,7 +28,7 @@ use super::problem::{Atom, InvalidPlan, Problem};
 use super::query::Meter;
 use super::routes::Routes;
 use super::rules::{Rule, Rules};
-use crate::pattern::{Budget, Unknown};
+use crate::{Budget, Unknown};
 
 type Rng = rand::rngs::Xoshiro256PlusPlus;
 

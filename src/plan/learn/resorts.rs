@@ -10,7 +10,7 @@ use super::School;
 use super::policy::{Policy, Pool};
 use super::teacher::Sample;
 use super::tune::only_used;
-use crate::pattern::Unknown;
+use crate::Unknown;
 use crate::plan::rules::Step;
 
 /// The number of samples drawn from each lesson.

@@ -1,8 +1,9 @@
 //! The clauses that the learner generalises.
 
-use crate::pattern::{Budget, Unknown, product_lgg, subsumes};
+use crate::pattern::{product_lgg, subsumes};
 use crate::plan::domain::{Arg, Domain, Literal, Object};
 use crate::term::{Symbol, Term, Terms};
+use crate::{Budget, Unknown};
 
 /// The most variables in a sketch, which leaves room in a rule for those of paths and guards.
 pub(super) const MAX_VARIABLES: usize = 36;

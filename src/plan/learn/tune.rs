@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::policy::{Policy, Pool, complexity};
 use super::{Progress, Rng, School};
-use crate::pattern::Unknown;
+use crate::Unknown;
 use crate::plan::execute::{Halt, Run};
 use crate::plan::rules::Rules;
 

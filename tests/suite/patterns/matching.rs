@@ -1,7 +1,8 @@
 use hornwood::oracle::EquivalenceOracle;
 use hornwood::pattern::Semantics::{self, Clausal, Into, Many, Onto, Ordered};
-use hornwood::pattern::{Budget, Matcher, Unknown, dot};
+use hornwood::pattern::{Matcher, dot};
 use hornwood::term::{Term, Terms};
+use hornwood::{Budget, Unknown};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 

@@ -1,8 +1,9 @@
 //! θ-subsumption, lgg and θ-reduction.
 
 use hornwood::Deadline;
-use hornwood::pattern::{Budget, Semantics, Unknown, lgg, product_lgg, reduce, reduced_lgg, subsumes};
+use hornwood::pattern::{Semantics, lgg, product_lgg, reduce, reduced_lgg, subsumes};
 use hornwood::term::{Substitution, Term, Terms};
+use hornwood::{Budget, Unknown};
 use rand::RngExt;
 
 use super::learners::{GRANDFATHER, GRANDFATHERS};

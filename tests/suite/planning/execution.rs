@@ -1,8 +1,8 @@
 //! How rules run, and how they stop.
 
-use hornwood::pattern::{Budget, Unknown};
 use hornwood::plan::{Problem, Rules, Stuck, Unsolved};
 use hornwood::syntax::Source;
+use hornwood::{Budget, Unknown};
 use hornwood::{Deadline, Interrupt};
 
 use super::domains::{COURIER, TOWERS};

@@ -1,8 +1,8 @@
 //! The learner, judged on larger problems than it saw.
 
-use hornwood::pattern::{Budget, Unknown};
 use hornwood::plan::{Learner, Problem, Progress, Rules, Settings};
 use hornwood::syntax::Source;
+use hornwood::{Budget, Unknown};
 
 use super::domains::{ALL, COURIER, TOWERS};
 use super::{domain, problem, rules, steps};

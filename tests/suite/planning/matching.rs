@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hornwood::pattern::Budget;
+use hornwood::Budget;
 use hornwood::plan::{Rules, Unsolved};
 use pathfinding::prelude::bfs;
 use rand::RngExt;

@@ -1,6 +1,6 @@
 //! Reading PDDL, plans and rules, and the errors in each.
 
-use hornwood::pattern::Budget;
+use hornwood::Budget;
 use hornwood::plan::{Domain, Problem, Rules};
 use hornwood::syntax::{Diagnostic, Source};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hornwood::pattern::Budget;
+use hornwood::Budget;
 use hornwood::plan::{Domain, Learner, Problem, Rules, Settings};
 use hornwood::syntax::Source;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
