@@ -13,6 +13,7 @@ from pathlib import Path
 
 @dataclass
 class Run:
+    status: int
     stdout: str
     stderr: str
     cpu: float
@@ -34,4 +35,5 @@ def measure(command: Sequence[str | Path], cap: float, cwd: Path | None = None) 
         killer.cancel()
         out.seek(0)
         err.seek(0)
-        return Run(out.read(), err.read(), usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
+        cpu = usage.ru_utime + usage.ru_stime
+        return Run(child.returncode, out.read(), err.read(), cpu, wall, usage.ru_maxrss / 1024)
