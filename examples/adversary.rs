@@ -6,7 +6,7 @@
 use std::error::Error;
 
 use hornwood::exact::learn_onto_tree;
-use hornwood::oracle::{Answer, Counts, OracleError, Query, SubsetOracle, Teacher, Wrapped};
+use hornwood::oracle::{Counts, OracleError, Query, Reply, SubsetOracle, Teacher, Wrapped};
 use hornwood::pattern::{Matcher, Semantics};
 use hornwood::term::{Term, Terms};
 
@@ -34,7 +34,7 @@ struct Adversary {
 }
 
 impl Teacher for Adversary {
-    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Answer, OracleError> {
+    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Reply, OracleError> {
         let (mut yes, mut no) = (vec![], vec![]);
         for &target in &self.live {
             let holds = match query {

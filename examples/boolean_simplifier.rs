@@ -5,7 +5,7 @@
 use std::error::Error;
 
 use hornwood::oracle::{ClassOracle, OracleError};
-use hornwood::rewrite::{Normalizer, Signature, learn};
+use hornwood::rewrite::{CongruenceLearner, Normalizer, Signature};
 use hornwood::term::{Term, Terms};
 
 /// The formula's value for the four choices of `p` and `q`, one in each bit.
@@ -35,10 +35,10 @@ impl ClassOracle for Evaluator {
 pub fn main() -> Result<(), Box<dyn Error>> {
     let terms = &mut Terms::new();
     let signature = Signature::parse(terms, "false/0, true/0, p/0, q/0, not/1, and/2, or/2")?;
-    let learned = learn(terms, &signature, &mut Evaluator, 16)?;
+    let learned = CongruenceLearner::default().learn(terms, &signature, &mut Evaluator)?;
     let rules = learned.generalize(terms);
     for rule in &rules {
-        println!("{}", rule.to_text(terms));
+        println!("{}", rule.display(terms));
     }
     println!(
         "% {} queries gave {} ground rules, folded into {}",

@@ -5,7 +5,7 @@
 use std::error::Error;
 
 use hornwood::exact::learn_clausal_forest;
-use hornwood::oracle::{Answer, Counterexample, FromFn, OracleError, Query};
+use hornwood::oracle::{Counterexample, FromFn, OracleError, Query, Reply};
 use hornwood::pattern::{Matcher, Semantics};
 use hornwood::syntax::Source;
 use hornwood::term::{Clause, Terms};
@@ -31,10 +31,10 @@ pub fn learn(
         }
         for &instance in &examples {
             if !matcher.covers(terms, query.trees(), instance)? {
-                return Ok(Answer::No(Some(Counterexample { instance, positive: true })));
+                return Ok(Reply::No(Some(Counterexample { instance, positive: true })));
             }
         }
-        Ok(Answer::Yes)
+        Ok(Reply::Yes)
     });
     let forest = learn_clausal_forest(terms, &mut teacher)?;
     Ok(forest.into_iter().filter_map(|tree| Clause::from_tree(terms, tree)).collect())

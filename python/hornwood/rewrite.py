@@ -1,13 +1,13 @@
 """Term rewriting. Rules and equations are Prolog text, or a `Path` to a .pl or .ari file."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from . import _native
 from ._common import NoResult, Text
 
-__all__ = ["Verdict", "check", "complete", "equal", "learn", "normalize"]
+__all__ = ["Verdict", "check", "complete", "equal", "learn", "normalize", "normalize_all"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,12 @@ class Verdict:
 
 def normalize(rules: Text, term: str, *, timeout: float | None = None) -> str:
     """The normal form of a term."""
-    return _native.normalize(rules, term, timeout)
+    return normalize_all(rules, [term], timeout=timeout)[0]
+
+
+def normalize_all(rules: Text, terms: Sequence[str], *, timeout: float | None = None) -> list[str]:
+    """The normal form of each term. The rules are read and compiled once."""
+    return _native.normalize(rules, terms, timeout)
 
 
 def check(rules: Text, *, termination: bool = False, timeout: float | None = None) -> Verdict:

@@ -2,14 +2,14 @@
 
 use hornwood::Budget;
 use hornwood::exact::Class;
-use hornwood::oracle::{Cache, Limit, Wrapped};
+use hornwood::oracle::{Cache, Wrapped};
 use hornwood::pattern;
 use hornwood::term::{Clause, Term, Terms};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::run::{deadline, invalid, located, no_result, run};
-use crate::teacher::{Callables, MAX_QUERIES, failure};
+use crate::run::{invalid, located, no_result, run};
+use crate::teacher::{Callables, failure, quota};
 
 fn tree(terms: &mut Terms, clause: &str) -> PyResult<Term> {
     let term = terms.parse(clause).map_err(located)?;
@@ -47,14 +47,14 @@ pub fn identify(
     by_membership: bool,
     timeout: Option<f64>,
 ) -> PyResult<Vec<String>> {
-    let named = |class: &Class| format!("{class:?}").eq_ignore_ascii_case(&kind.replace('-', ""));
+    let named = |class: &Class| class.name() == kind;
     let class = Class::ALL.into_iter().find(named).ok_or_else(|| invalid(format!("`{kind}` is no class")))?;
-    let limit = Limit::new(MAX_QUERIES).with_deadline(deadline(timeout)?);
+    let quota = quota(timeout)?;
     py.detach(|| {
         let (terms, mut raised) = (&mut Terms::new(), None);
         let teacher = Callables { by_name, raised: &mut raised };
-        let mut teacher = Wrapped { layer: (Cache::default(), limit), teacher };
-        let forest = if by_membership && class.needs_superset().is_none() {
+        let mut teacher = Wrapped { layer: (Cache::default(), quota), teacher };
+        let forest = if by_membership && !class.needs_superset() {
             class.learn_by_membership(terms, teacher)
         } else {
             class.learn(terms, &mut teacher)

@@ -1,28 +1,35 @@
 //! Rewrite systems.
 
-use hornwood::oracle::{Cache, Limit, Wrapped};
-use hornwood::rewrite::{self, Budget, LearnError, Limits, Normalizer, Rule, Signature, Theory, Verdict};
+use hornwood::Budget;
+use hornwood::oracle::Wrapped;
+use hornwood::rewrite::{
+    self, CHECK_STEPS, COMPLETION_STEPS, CongruenceError, CongruenceLearner, Normalizer, Property, Rule,
+    Signature, Specification, Verdict,
+};
 use hornwood::term::Terms;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::run::{Text, deadline, invalid, located, no_result, run};
-use crate::teacher::{Callables, MAX_QUERIES, failure};
+use crate::run::{Text, invalid, located, no_result, run};
+use crate::teacher::{Callables, failure, quota};
 
-/// How many random trees test that a teacher is a congruence.
-const CHECKS: usize = 200;
-
-fn read(terms: &mut Terms, rules: Text) -> PyResult<Theory> {
-    Theory::read(&rules.read("rules")?, terms).map_err(located)
+/// Reads the rules, and does `work` on them with a budget of `steps`.
+fn with_rules<T: Send>(
+    py: Python,
+    rules: Text,
+    steps: u64,
+    timeout: Option<f64>,
+    work: impl FnOnce(&mut Terms, &Specification, Budget) -> PyResult<T> + Send,
+) -> PyResult<T> {
+    run(py, timeout, 1, |deadline| {
+        let terms = &mut Terms::new();
+        let rules = Specification::read(terms, &rules.read("rules")?).map_err(located)?;
+        work(terms, &rules, Budget { steps, deadline })
+    })
 }
 
-fn directed(theory: &Theory) -> PyResult<&[Rule]> {
-    let advice = "there are equations; write `->` for `=`, or turn them into rules with `complete`";
-    if theory.equations.is_empty() { Ok(&theory.rules) } else { Err(invalid(advice)) }
-}
-
-fn text(terms: &mut Terms, rules: &[Rule]) -> String {
-    Vec::from_iter(rules.iter().map(|rule| rule.to_text(terms))).join("\n")
+fn text(terms: &Terms, rules: &[Rule]) -> String {
+    Vec::from_iter(rules.iter().map(|rule| rule.display(terms).to_string())).join("\n")
 }
 
 fn words(verdict: Verdict) -> (String, String) {
@@ -30,38 +37,31 @@ fn words(verdict: Verdict) -> (String, String) {
 }
 
 #[pyfunction]
-pub fn normalize(py: Python, rules: Text, term: &str, timeout: Option<f64>) -> PyResult<String> {
-    run(py, timeout, 1, |deadline| {
-        let terms = &mut Terms::new();
-        let theory = read(terms, rules)?;
-        let [term] = theory.parse(terms, [term]).map_err(located)?;
-        let limits = Limits { deadline, ..Limits::default() };
-        let form = Normalizer::new(terms, directed(&theory)?).with_limits(limits).normalize(terms, term);
-        Ok(terms.display(form.map_err(no_result)?).to_string())
+pub fn normalize(py: Python, rules: Text, texts: Vec<String>, timeout: Option<f64>) -> PyResult<Vec<String>> {
+    with_rules(py, rules, Normalizer::STEPS, timeout, |terms, rules, budget| {
+        let mut normalizer = Normalizer::new(terms, rules.rules().map_err(located)?).with_budget(budget);
+        let normalize = |text: &String| {
+            let [term] = rules.parse(terms, [text]).map_err(located)?;
+            let form = normalizer.normalize(terms, term).map_err(no_result)?;
+            Ok(terms.display(form).to_string())
+        };
+        texts.iter().map(normalize).collect()
     })
 }
 
 #[pyfunction]
 pub fn check(py: Python, rules: Text, termination: bool, timeout: Option<f64>) -> PyResult<(String, String)> {
-    run(py, timeout, 0, |deadline| {
-        let (terms, budget) = (&mut Terms::new(), Budget { deadline, ..Budget::check() });
-        let (theory, improper) = Theory::read_leniently(&rules.read("rules")?, terms).map_err(located)?;
-        Ok(words(match (termination, improper) {
-            (true, None) => rewrite::check_termination(terms, directed(&theory)?, &budget),
-            (true, Some(rule)) => Verdict::improper(&rule),
-            (false, None) => rewrite::check_confluence(terms, directed(&theory)?, &budget),
-            (false, Some(rule)) => return Err(located(rule)),
-        }))
+    let property = if termination { Property::Termination } else { Property::Confluence };
+    with_rules(py, rules, CHECK_STEPS, timeout, |terms, rules, budget| {
+        rewrite::check(terms, rules, property, &budget, 0).map(words).map_err(located)
     })
 }
 
 #[pyfunction]
 pub fn complete(py: Python, rules: Text, timeout: Option<f64>) -> PyResult<String> {
-    run(py, timeout, 0, |deadline| {
-        let (terms, budget) = (&mut Terms::new(), Budget { deadline, ..Budget::completion() });
-        let equations = read(terms, rules)?.as_equations();
-        let equations = equations.ok_or_else(|| invalid("conditional rules cannot be completed"))?;
-        let completion = rewrite::complete(terms, &equations, &budget).map_err(no_result)?;
+    with_rules(py, rules, COMPLETION_STEPS, timeout, |terms, rules, budget| {
+        let equations = rules.equations().map_err(located)?;
+        let completion = rewrite::complete(terms, &equations, &budget, 0).map_err(no_result)?;
         Ok(text(terms, &completion.rules))
     })
 }
@@ -74,11 +74,9 @@ pub fn equal(
     right: &str,
     timeout: Option<f64>,
 ) -> PyResult<(String, String)> {
-    run(py, timeout, 0, |deadline| {
-        let (terms, budget) = (&mut Terms::new(), Budget { deadline, ..Budget::completion() });
-        let theory = read(terms, rules)?;
-        let [left, right] = theory.parse(terms, [left, right]).map_err(located)?;
-        Ok(words(rewrite::equal(terms, &theory, left, right, &budget)))
+    with_rules(py, rules, COMPLETION_STEPS, timeout, |terms, rules, budget| {
+        let sides = rules.parse(terms, [left, right]).map_err(located)?;
+        rewrite::equal(terms, rules, sides, &budget, 0).map(words).map_err(located)
     })
 }
 
@@ -91,20 +89,19 @@ pub fn learn_rewrites(
     max_classes: usize,
     timeout: Option<f64>,
 ) -> PyResult<String> {
-    let limit = Limit::new(MAX_QUERIES).with_deadline(deadline(timeout)?);
+    let layer = quota(timeout)?;
     py.detach(|| {
         let (terms, mut raised) = (&mut Terms::new(), None);
         let signature = Signature::parse(terms, signature).map_err(invalid)?;
         let teacher = Callables { by_name, raised: &mut raised };
-        let mut teacher = Wrapped { layer: (Cache::default(), limit), teacher };
-        let learned = rewrite::learn(terms, &signature, &mut teacher, max_classes)
-            .and_then(|learned| learned.verify(terms, &mut teacher, CHECKS, 0).map(|_| learned));
-        let learned = learned.map_err(|error| match error {
-            LearnError::Oracle(cause) => failure(raised, cause),
-            LearnError::TooManyClasses(_) => no_result(error),
-            LearnError::NoCongruence { .. } => invalid(error),
+        let learner = CongruenceLearner { max_classes, ..CongruenceLearner::default() };
+        let congruence = learner.learn(terms, &signature, &mut Wrapped { layer, teacher });
+        let congruence = congruence.map_err(|error| match error {
+            CongruenceError::Oracle(cause) => failure(raised, cause),
+            CongruenceError::TooManyClasses(_) => no_result(error),
+            CongruenceError::Violated { .. } => invalid(error),
         })?;
-        let rules = if generalize { learned.generalize(terms) } else { learned.rules() };
+        let rules = if generalize { congruence.generalize(terms) } else { congruence.rules() };
         Ok(text(terms, &rules))
     })
 }

@@ -14,7 +14,7 @@ def test_a_teacher_s_exception_reaches_the_caller() -> None:
 
 
 def test_a_bad_teacher_is_refused() -> None:
-    with pytest.raises(hornwood.InputError, match="has variables"):
+    with pytest.raises(hornwood.InputError, match="must have no variables"):
         hornwood.identify("ordered-tree", equivalent=lambda _: ("f(X)", True))
     with pytest.raises(hornwood.InputError, match="needs `superset`"):
         hornwood.identify("onto-tree", equivalent=lambda _: ("f(a,b)", True))

@@ -1,11 +1,12 @@
 pub mod teacher;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hornwood::Budget;
 use hornwood::exact::{Class, Unfinished};
 use hornwood::oracle::{
-    Counts, EquivalenceOracle, MembershipOracle, Person, SubsetOracle, TargetTeacher, WitnessOracle,
+    Cache, Counts, EquivalenceOracle, MembershipOracle, Person, SubsetOracle, TargetTeacher, WitnessOracle,
+    Wrapped,
 };
 use hornwood::pattern::Matcher;
 use hornwood::syntax::Source;
@@ -49,11 +50,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
-    if let Some(reason) = args.class.needs_superset().filter(|_| args.membership_only) {
-        return Err(format!("{reason}. If no variable is repeated, use linear-forest").into());
-    }
     let mut terms = Terms::new();
-    let budget = Budget { deadline: context.deadline.clone(), ..Budget::default() };
+    let budget = Budget::default().until(&context.deadline);
     let matcher = Matcher::new(args.class.semantics()).with_budget(budget);
     if args.ask {
         return identify(
@@ -65,7 +63,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     }
     context.catch_interrupt()?;
     if let Some(path) = &args.target {
-        let mut teacher = TargetTeacher::new(matcher, read_target(&mut terms, path, args.class)?);
+        let mut teacher =
+            TargetTeacher::new(matcher, args.class.read_target(&mut terms, &Source::read(path)?)?);
         if let Some(size) = args.awkward {
             teacher = teacher.with_awkward(size as usize, context.seed);
         }
@@ -73,15 +72,6 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     }
     let command = args.teacher.as_deref().unwrap_or_default();
     identify(&args, context, terms, args.queries.spawn(command, context)?)
-}
-
-fn read_target(terms: &mut Terms, path: &Path, class: Class) -> Result<Vec<Term>, Failure> {
-    let source = Source::read(path)?;
-    let (forest, offsets): (Vec<_>, Vec<_>) = source.terms(terms)?.into_iter().unzip();
-    match class.misfit(terms, &forest) {
-        Some((index, reason)) => Err(source.diagnostic(offsets[index], reason).into()),
-        None => Ok(forest),
-    }
 }
 
 fn identify(
@@ -92,7 +82,8 @@ fn identify(
 ) -> Result<(), Failure> {
     let mut counts = Counts::default();
     let result = {
-        let mut teacher = args.queries.wrap(teacher, &mut counts, context)?;
+        let mut teacher =
+            Wrapped { layer: (Cache::default(), args.queries.layers(&mut counts, context)?), teacher };
         if args.membership_only {
             args.class.learn_by_membership(&mut terms, teacher)
         } else {
@@ -102,7 +93,9 @@ fn identify(
     note(format_args!("asked {counts}"));
     let line = |&tree: &Term| terms.display(tree).with_dot();
     let forest = result.map_err(|Unfinished { cause, hypothesis }| {
-        note(if hypothesis.is_empty() { "the hypothesis so far is empty" } else { "the hypothesis so far:" });
+        if !hypothesis.is_empty() {
+            note("the hypothesis so far:");
+        }
         hypothesis.iter().for_each(|tree| note(format_args!("    {}", line(tree))));
         failure(cause)
     })?;

@@ -6,9 +6,11 @@ use super::{
     learn_onto_tree, learn_ordered_forest, learn_ordered_tree,
 };
 use crate::oracle::{
-    EquivalenceOracle, MembershipOracle, OracleError, SubsetByMembership, SubsetOracle, WitnessOracle,
+    Contradiction, EquivalenceOracle, MembershipOracle, OracleError, SubsetByMembership, SubsetOracle,
+    WitnessOracle,
 };
 use crate::pattern::Semantics;
+use crate::syntax::{Diagnostics, Source};
 use crate::term::{Term, Terms};
 
 /// More restarts than this are taken for a teacher's fault, not for clashes with its labels.
@@ -46,6 +48,19 @@ impl Class {
         Self::ClausalForest,
     ];
 
+    /// The name on the command line, such as `ordered-tree`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OrderedTree => "ordered-tree",
+            Self::OrderedForest => "ordered-forest",
+            Self::LinearForest => "linear-forest",
+            Self::OntoTree => "onto-tree",
+            Self::OntoForest => "onto-forest",
+            Self::IntoForest => "into-forest",
+            Self::ClausalForest => "clausal-forest",
+        }
+    }
+
     /// How the class's patterns match.
     pub fn semantics(self) -> Semantics {
         match self {
@@ -56,28 +71,25 @@ impl Class {
         }
     }
 
-    /// The position of the first tree that puts `forest` outside the class, and the reason.
-    pub fn misfit(self, terms: &Terms, forest: &[Term]) -> Option<(usize, &'static str)> {
-        let repeats = |&tree: &Term| {
-            terms.subterms(tree).filter_map(Term::as_var).count() > terms.variables(tree).len()
-        };
-        match self {
-            Self::OrderedTree | Self::OntoTree if forest.len() > 1 => {
-                Some((1, "this class has one pattern only"))
-            }
-            Self::LinearForest => {
-                Some((forest.iter().position(repeats)?, "this class has no repeated variables"))
-            }
-            _ => None,
+    /// Reads a forest, one pattern a clause. It is an error if the forest is outside the class.
+    pub fn read_target(self, terms: &mut Terms, source: &Source) -> Result<Vec<Term>, Diagnostics> {
+        let forest = source.terms(terms)?;
+        for (index, &(tree, offset)) in forest.iter().enumerate() {
+            let repeats =
+                || terms.subterms(tree).filter_map(Term::as_var).count() > terms.variables(tree).len();
+            let fault = match self {
+                Self::OrderedTree | Self::OntoTree if index > 0 => "this class has one pattern only",
+                Self::LinearForest if repeats() => "this class has no repeated variables",
+                _ => continue,
+            };
+            return Err(source.diagnostic(offset, fault).into());
         }
+        Ok(forest.into_iter().map(|(tree, _)| tree).collect())
     }
 
-    /// Why subset or membership queries cannot learn the class, if they cannot.
-    pub fn needs_superset(self) -> Option<&'static str> {
-        matches!(self, Self::OntoTree | Self::OntoForest).then_some(
-            "onto patterns need superset queries: with repeated variables, a teacher can force about n!/2 subset \
-             or membership queries for a pattern of n³ nodes",
-        )
+    /// Whether it takes superset queries to learn the class, so that [`Self::learn_by_membership`] refuses it.
+    pub fn needs_superset(self) -> bool {
+        matches!(self, Self::OntoTree | Self::OntoForest)
     }
 
     /// Runs the class's learner.
@@ -121,8 +133,7 @@ impl Class {
             Self::IntoForest => learn_into_forest(terms, teacher),
             Self::ClausalForest => learn_clausal_forest(terms, teacher),
             Self::OntoTree | Self::OntoForest => {
-                let reason = self.needs_superset().unwrap_or_default();
-                Err(Unfinished { cause: OracleError::Failed(reason.into()), hypothesis: vec![] })
+                Err(Unfinished { cause: OracleError::NeedsSuperset, hypothesis: vec![] })
             }
         }
     }
@@ -137,7 +148,7 @@ pub fn with_restarts<R>(
 ) -> Result<R, Unfinished> {
     for _ in 0..restarts {
         match learn() {
-            Err(Unfinished { cause: OracleError::Retracted(_), .. }) => {}
+            Err(Unfinished { cause: OracleError::Contradiction(Contradiction::Retracted(_)), .. }) => {}
             result => return result,
         }
     }

@@ -1,6 +1,6 @@
 //! The Reddy–Tadepalli loop, for any kind of pattern that has a least general generalisation.
 
-use crate::oracle::{Counterexample, EquivalenceOracle, OracleError, SubsetOracle};
+use crate::oracle::{Contradiction, Counterexample, EquivalenceOracle, OracleError, SubsetOracle};
 use crate::term::{Term, Terms};
 
 /// A run that stopped before the teacher accepted its hypothesis.
@@ -36,16 +36,15 @@ pub(crate) fn learn_forest<P: PartialEq, T: EquivalenceOracle<P> + SubsetOracle<
     let mut forest = vec![];
     let mut run = || {
         'counterexamples: while let Some(found) = teacher.counterexample(terms, &forest)? {
-            let contradiction = |what: &str| Err(OracleError::Contradiction(what.into()));
             let Counterexample { instance, positive: true } = found else {
-                return contradiction("it accepted a pattern, then gave a negative example of it");
+                return Err(Contradiction::NoProgress.into());
             };
             for tree in &mut forest {
                 let merged = generalizer.merge(terms, tree, &instance);
                 if teacher.subset(terms, &merged)? {
                     let reduced = generalizer.reduce(terms, teacher, merged)?;
                     if reduced == *tree {
-                        return contradiction("its counterexample is already covered");
+                        return Err(Contradiction::NoProgress.into());
                     }
                     *tree = reduced;
                     continue 'counterexamples;
@@ -53,7 +52,7 @@ pub(crate) fn learn_forest<P: PartialEq, T: EquivalenceOracle<P> + SubsetOracle<
             }
             let tree = generalizer.start(terms, teacher, instance)?;
             if forest.contains(&tree) {
-                return contradiction("it gave a positive example that it then refused");
+                return Err(Contradiction::NoProgress.into());
             }
             forest.push(tree);
         }

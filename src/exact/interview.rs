@@ -3,7 +3,8 @@
 use super::Unfinished;
 use super::memory::Memory;
 use crate::oracle::{
-    Counterexample, EquivalenceOracle, OracleError, SubsetOracle, SupersetOracle, WitnessOracle,
+    Contradiction, Counterexample, EquivalenceOracle, OracleError, ReplyError, SubsetOracle, SupersetOracle,
+    WitnessOracle,
 };
 use crate::pattern::{Matcher, Semantics};
 use crate::term::{Term, Terms};
@@ -42,13 +43,13 @@ pub(super) fn conduct<T>(
     }
 }
 
-pub(super) fn contradiction(terms: &Terms, what: &str, tree: Term) -> OracleError {
-    OracleError::Contradiction(format!("{what}: {}", terms.display(tree)))
+pub(super) fn contradiction(terms: &Terms, kind: fn(String) -> Contradiction, tree: Term) -> OracleError {
+    kind(terms.display(tree).to_string()).into()
 }
 
 impl<'a, T> Interview<'a, T> {
     pub fn new(teacher: &'a mut T, semantics: Semantics) -> Self {
-        let matcher = Matcher::new(semantics).with_budget(Budget { steps: STEPS, ..Budget::default() });
+        let matcher = Matcher::new(semantics).with_budget(Budget::of(STEPS));
         Self { teacher, semantics, matcher, memory: Memory::new(semantics), nodes: 0 }
     }
 
@@ -80,12 +81,10 @@ impl<'a, T> Interview<'a, T> {
     ) -> Result<(), OracleError> {
         let &Counterexample { instance, positive } = found;
         let fault = match (positive, self.matcher.covers(terms, forest, instance)) {
-            _ if !instance.is_ground() => "its counterexample has variables",
-            (true, Ok(true)) => "the hypothesis already matches its positive counterexample",
-            (false, Ok(false)) => "the hypothesis does not match its negative counterexample",
-            (true, _) if !self.memory.add_example(terms, instance) => {
-                "it gave a positive counterexample that it had refused"
-            }
+            _ if !instance.is_ground() => return Err(ReplyError::Variables.into()),
+            (true, Ok(true)) => Contradiction::Matched,
+            (false, Ok(false)) => Contradiction::Unmatched,
+            (true, _) if !self.memory.add_example(terms, instance) => Contradiction::Excluded,
             _ => return Ok(()),
         };
         Err(contradiction(terms, fault, instance))
@@ -121,7 +120,7 @@ impl<T: EquivalenceOracle> EquivalenceOracle for Interview<'_, T> {
     ) -> Result<Option<Counterexample>, OracleError> {
         let Some(found) = self.disagreement(terms, forest)? else { return Ok(None) };
         if !found.positive {
-            return Err(OracleError::Retracted(terms.display(found.instance).to_string()));
+            return Err(contradiction(terms, Contradiction::Retracted, found.instance));
         }
         let pairs = |&tree: &Term| terms.args(tree).len() * terms.args(found.instance).len();
         if self.semantics == Semantics::Clausal && forest.iter().map(pairs).any(|pairs| pairs > MAX_PRODUCT) {

@@ -17,7 +17,7 @@ const MAX_READINGS: usize = 250_000;
 ///
 /// For k trees, it asks at most k + 1 equivalence queries. One tree takes about f² subset queries at worst,
 /// for a counterexample of f nodes. A forest can take exponentially many, so put the teacher behind a
-/// [`Limit`](crate::oracle::Limit).
+/// [`Quota`](crate::oracle::Quota).
 pub fn learn_into_forest(
     terms: &mut Terms,
     teacher: &mut (impl EquivalenceOracle + SubsetOracle),

@@ -67,7 +67,7 @@ pub(super) struct Memory {
 
 impl Memory {
     pub fn new(semantics: Semantics) -> Self {
-        let matcher = Matcher::new(semantics).with_budget(Budget { steps: STEPS, ..Budget::default() });
+        let matcher = Matcher::new(semantics).with_budget(Budget::of(STEPS));
         Self { semantics, matcher, known: HashMap::default(), answers: VecDeque::new() }
     }
 

@@ -7,7 +7,7 @@ use super::halving::minimize;
 use super::interview::{Interview, conduct, contradiction};
 use super::onto_tree::symbol;
 use crate::collections::{HashSet, IndexMap, IndexSet};
-use crate::oracle::{EquivalenceOracle, OracleError, SupersetOracle, WitnessOracle};
+use crate::oracle::{Contradiction, EquivalenceOracle, OracleError, SupersetOracle, WitnessOracle};
 use crate::pattern::Semantics;
 use crate::term::{Term, Terms};
 
@@ -53,8 +53,7 @@ impl<T: EquivalenceOracle + WitnessOracle> Learner<'_, '_, T> {
     fn run(&mut self, forest: &mut Vec<Term>) -> Result<(), OracleError> {
         while let Some(found) = self.teacher.disagreement(self.terms, forest)? {
             if found.positive {
-                let fault = "it said that the hypothesis covers the target, which it now says holds";
-                return Err(contradiction(self.terms, fault, found.instance));
+                return Err(contradiction(self.terms, Contradiction::Excluded, found.instance));
             }
             let mut next = 0;
             while let Some(&tree) = forest.get(next) {
@@ -92,11 +91,10 @@ impl<T: EquivalenceOracle + WitnessOracle> Learner<'_, '_, T> {
             if waiting.is_empty() {
                 let known = self.symbols.len();
                 let Some(missed) = self.new_example(&beside(rest, &offered))? else { break };
-                let fault = "its earlier answers leave no room for the positive example";
                 return if self.symbols.len() > known {
                     Ok(None)
                 } else {
-                    Err(contradiction(self.terms, fault, missed))
+                    Err(contradiction(self.terms, Contradiction::Excluded, missed))
                 };
             } else if self.teacher.superset(self.terms, &beside(rest, &offered))? {
                 break;

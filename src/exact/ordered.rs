@@ -1,8 +1,8 @@
 //! Learning ordered trees and forests by least general generalisation.
 
-use super::interview::{Interview, conduct};
+use super::interview::{Interview, conduct, contradiction};
 use super::{Generalizer, Unfinished, learn_forest};
-use crate::oracle::{EquivalenceOracle, OracleError, SubsetOracle};
+use crate::oracle::{Contradiction, EquivalenceOracle, OracleError, SubsetOracle};
 use crate::pattern::{Semantics, lgg};
 use crate::term::{Term, Terms};
 
@@ -16,11 +16,7 @@ pub fn learn_ordered_tree(
     conduct(terms, teacher, Semantics::Ordered, |terms, teacher, forest| {
         while let Some(found) = teacher.disagreement(terms, forest)? {
             if !found.positive {
-                return Err(OracleError::Failed(format!(
-                    "the target is not one ordered pattern, or the teacher contradicts itself: every pattern \
-                     that matches its positive examples matches its negative example {}",
-                    terms.display(found.instance)
-                )));
+                return Err(contradiction(terms, Contradiction::NotOnePattern, found.instance));
             }
             *forest = vec![forest.first().map_or(found.instance, |&tree| lgg(terms, tree, found.instance))];
         }

@@ -1,11 +1,11 @@
 //! Random instances of a pattern that are hard to learn it from.
 
-use rand::rngs::Xoshiro256PlusPlus;
+use rand::RngExt;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 
 use crate::collections::{HashMap, IndexSet};
 use crate::pattern::{Matcher, Semantics, label};
+use crate::random::{Random, seeded};
 use crate::term::{Symbol, Term, Terms, Unfolded};
 
 /// The most nodes in one spare child.
@@ -14,7 +14,7 @@ const SPARE_SIZE: usize = 6;
 #[derive(Clone, Debug)]
 pub(super) struct Awkward {
     size: usize,
-    rng: Xoshiro256PlusPlus,
+    rng: Random,
     /// The labels to build from: the pattern's own, and a few new ones.
     leaves: Vec<Term>,
     names: Vec<Symbol>,
@@ -22,7 +22,7 @@ pub(super) struct Awkward {
 
 impl Awkward {
     pub fn new(size: usize, seed: u64) -> Self {
-        Self { size, rng: Xoshiro256PlusPlus::seed_from_u64(seed), leaves: vec![], names: vec![] }
+        Self { size, rng: seeded(seed), leaves: vec![], names: vec![] }
     }
 
     /// A random position below `len`, or zero.
@@ -30,7 +30,7 @@ impl Awkward {
         self.rng.random_range(0..len.max(1))
     }
 
-    fn pick<T: Copy>(rng: &mut Xoshiro256PlusPlus, items: &[T]) -> T {
+    fn pick<T: Copy>(rng: &mut Random, items: &[T]) -> T {
         items[rng.random_range(0..items.len())]
     }
 

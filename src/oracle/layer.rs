@@ -2,36 +2,37 @@
 
 use std::collections::hash_map::Entry;
 use std::fmt;
-use std::mem::{Discriminant, discriminant};
 use std::num::NonZeroUsize;
 
+use smallvec::SmallVec;
+
 use super::{
-    Answer, ClassOracle, Counterexample, EquivalenceOracle, MembershipOracle, OracleError, Query,
-    SubsetOracle, SupersetOracle, WitnessOracle,
+    ClassOracle, Contradiction, Counterexample, EquivalenceOracle, MembershipOracle, OracleError, Query,
+    Reply, SubsetOracle, SupersetOracle, WitnessOracle,
 };
 use crate::Deadline;
 use crate::collections::HashMap;
 use crate::term::{Term, Terms};
 
 /// Passes a query on to the layers below, and so to the teacher.
-pub type Next<'a> = &'a mut dyn FnMut(&mut Terms) -> Result<Answer, OracleError>;
+pub type Next<'a> = &'a mut dyn FnMut(&mut Terms) -> Result<Reply, OracleError>;
 
 /// Stands between a learner and a teacher.
 ///
 /// A pair of layers is a layer, with the first nearer the learner. So is an `Option` of one, and a `&mut`.
 pub trait Layer {
     /// Answers `query`, calling `next` as often as it needs.
-    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError>;
+    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError>;
 }
 
 impl<A: Layer, B: Layer> Layer for (A, B) {
-    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError> {
+    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError> {
         self.0.ask(terms, query, &mut |terms| self.1.ask(terms, query, next))
     }
 }
 
 impl<L: Layer> Layer for Option<L> {
-    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError> {
+    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError> {
         match self {
             Some(layer) => layer.ask(terms, query, next),
             None => next(terms),
@@ -40,7 +41,7 @@ impl<L: Layer> Layer for Option<L> {
 }
 
 impl<L: Layer> Layer for &mut L {
-    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError> {
+    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError> {
         (**self).ask(terms, query, next)
     }
 }
@@ -109,7 +110,7 @@ impl<L: Layer, T: EquivalenceOracle> EquivalenceOracle for Wrapped<L, T> {
 
 impl<L: Layer, T: ClassOracle> ClassOracle for Wrapped<L, T> {
     fn class(&mut self, terms: &mut Terms, tree: Term) -> Result<Term, OracleError> {
-        let next: Next = &mut |terms| Ok(Answer::Class(self.teacher.class(terms, tree)?));
+        let next: Next = &mut |terms| Ok(Reply::Class(self.teacher.class(terms, tree)?));
         self.layer.ask(terms, Query::Class(tree), next)?.into_class()
     }
 }
@@ -162,7 +163,7 @@ impl fmt::Display for Counts {
 }
 
 impl Layer for Counts {
-    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError> {
+    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError> {
         let answer = next(terms)?;
         *match query {
             Query::Member(_) => &mut self.member,
@@ -178,22 +179,20 @@ impl Layer for Counts {
 
 /// A layer that passes no query on twice, even with its variables renamed. It serves one [`Terms`] store.
 #[derive(Clone, Debug, Default)]
-pub struct Cache(HashMap<(Discriminant<Query<'static>>, Term), Answer>);
+pub struct Cache(HashMap<Key, Reply>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Key {
+    name: &'static str,
+    /// A plain superset query has the same name as one that needs a counterexample.
+    witness: bool,
+    trees: SmallVec<[Term; 4]>,
+}
 
 impl Layer for Cache {
-    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError> {
-        let mut list = |forest: &[Term]| {
-            let renumbered: Vec<_> = forest.iter().map(|&tree| terms.renumber(tree)).collect();
-            terms.list(&renumbered, Term::NIL)
-        };
-        let key = match query {
-            Query::Member(tree) => (discriminant(&Query::Member(tree)), tree),
-            Query::Class(tree) => (discriminant(&Query::Class(tree)), tree),
-            Query::Subset(pattern) => (discriminant(&Query::Subset(pattern)), list(&[pattern])),
-            Query::Superset(forest) => (discriminant(&Query::Superset(&[])), list(forest)),
-            Query::Witness(forest) => (discriminant(&Query::Witness(&[])), list(forest)),
-            Query::Equivalent(forest) => (discriminant(&Query::Equivalent(&[])), list(forest)),
-        };
+    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError> {
+        let trees = query.trees().iter().map(|&tree| terms.renumber(tree)).collect();
+        let key = Key { name: query.name(), witness: matches!(query, Query::Witness(_)), trees };
         Ok(match self.0.entry(key) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(unknown) => unknown.insert(next(terms)?).clone(),
@@ -203,13 +202,16 @@ impl Layer for Cache {
 
 /// A layer that fails once it has passed on so many queries, or its deadline has passed.
 #[derive(Clone, Debug)]
-pub struct Limit {
+pub struct Quota {
     queries: u64,
     asked: u64,
     deadline: Deadline,
 }
 
-impl Limit {
+impl Quota {
+    /// A usual budget of queries.
+    pub const QUERIES: u64 = 10_000_000;
+
     /// A budget of `queries` of all kinds together.
     pub fn new(queries: u64) -> Self {
         Self { queries, asked: 0, deadline: Deadline::default() }
@@ -221,8 +223,8 @@ impl Limit {
     }
 }
 
-impl Layer for Limit {
-    fn ask(&mut self, terms: &mut Terms, _: Query, next: Next) -> Result<Answer, OracleError> {
+impl Layer for Quota {
+    fn ask(&mut self, terms: &mut Terms, _: Query, next: Next) -> Result<Reply, OracleError> {
         self.deadline.check()?;
         if self.asked == self.queries {
             return Err(OracleError::OutOfQueries(self.queries));
@@ -240,19 +242,18 @@ impl Layer for Limit {
 pub struct Majority(pub NonZeroUsize);
 
 impl Layer for Majority {
-    fn ask(&mut self, terms: &mut Terms, _: Query, next: Next) -> Result<Answer, OracleError> {
-        let mut votes: Vec<Answer> = vec![];
+    fn ask(&mut self, terms: &mut Terms, _: Query, next: Next) -> Result<Reply, OracleError> {
+        let mut votes: Vec<Reply> = vec![];
         while votes.len() / 2 < self.0.get() {
             let answer = next(terms)?;
             votes.push(answer.clone());
-            let agrees = |vote: &&Answer| {
-                **vote == answer || matches!((vote, &answer), (Answer::No(_), Answer::No(_)))
-            };
+            let agrees =
+                |vote: &&Reply| **vote == answer || matches!((vote, &answer), (Reply::No(_), Reply::No(_)));
             if votes.iter().filter(agrees).count() == self.0.get() {
-                let copies = |vote: &&Answer| votes.iter().filter(|other| other == vote).count();
+                let copies = |vote: &&Reply| votes.iter().filter(|other| other == vote).count();
                 return Ok(votes.iter().filter(agrees).rev().max_by_key(copies).unwrap_or(&answer).clone());
             }
         }
-        Err(OracleError::Contradiction("no class has a majority of its answers".into()))
+        Err(Contradiction::NoMajority.into())
     }
 }

@@ -4,13 +4,14 @@
 //! has a more compact form of its own, `P`.
 //!
 //! - Teachers: [`TargetTeacher`], [`Process`], [`Person`], and the closures [`FromFn`] and [`BlackBox`].
-//! - Layers, which go between a learner and a teacher in a [`Wrapped`]: [`Counts`], [`Cache`], [`Limit`],
+//! - Layers, which go between a learner and a teacher in a [`Wrapped`]: [`Counts`], [`Cache`], [`Quota`],
 //!   [`Transcript`] and [`Majority`].
 //! - Oracles made from membership queries: [`SubsetByMembership`], [`SubsetBySampling`] and
 //!   [`EquivalenceBySampling`].
 
 mod awkward;
 mod derived;
+mod error;
 mod layer;
 mod person;
 mod process;
@@ -20,43 +21,15 @@ mod target;
 mod transcript;
 
 pub use derived::{Confidence, EquivalenceBySampling, SubsetByMembership, SubsetBySampling};
-pub use layer::{Cache, Counts, Layer, Limit, Majority, Next, Wrapped};
+pub use error::{Contradiction, OracleError, ReplyError};
+pub use layer::{Cache, Counts, Layer, Majority, Next, Quota, Wrapped};
 pub use person::Person;
 pub use process::Process;
-pub use query::{Answer, BlackBox, FromFn, Query, Teacher};
+pub use query::{BlackBox, FromFn, Query, Reply, Teacher};
 pub use target::TargetTeacher;
 pub use transcript::Transcript;
 
-use crate::Interrupt;
-use crate::Unknown;
 use crate::term::{Term, Terms};
-
-/// Why a teacher gave no answer.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum OracleError {
-    /// The teacher could not work the answer out within its budget.
-    #[error(transparent)]
-    Unknown(#[from] Unknown),
-    /// The teacher's answers cannot all be true.
-    #[error("the teacher contradicts itself: {0}")]
-    Contradiction(String),
-    /// The teacher accepted a pattern, then gave this instance of it as a negative example.
-    #[error("the teacher contradicts itself: it accepted a pattern, then refused its instance {0}")]
-    Retracted(String),
-    /// A [`Limit`] of this many queries ran out.
-    #[error("the budget of {0} queries ran out")]
-    OutOfQueries(u64),
-    /// Anything else, such as a teacher that sent a malformed reply, stalled or exited.
-    #[error("{0}")]
-    Failed(String),
-}
-
-impl From<Interrupt> for OracleError {
-    fn from(interrupt: Interrupt) -> Self {
-        Self::Unknown(interrupt.into())
-    }
-}
 
 /// An instance on which a hypothesis and the target disagree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +38,14 @@ pub struct Counterexample<P = Term> {
     pub instance: P,
     /// Whether it is in the target.
     pub positive: bool,
+}
+
+impl Counterexample {
+    /// Reads the instance from a teacher's text.
+    pub fn parse(terms: &mut Terms, text: &str, positive: bool) -> Result<Self, ReplyError> {
+        let instance = terms.parse(text)?;
+        if instance.is_ground() { Ok(Self { instance, positive }) } else { Err(ReplyError::Variables) }
+    }
 }
 
 /// Answers whether the target holds an instance.

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Write};
 
-use super::{Answer, Counterexample, OracleError, Query, Teacher, protocol};
+use super::{Counterexample, OracleError, Query, Reply, ReplyError, Teacher};
 use crate::pattern::Matcher;
 use crate::term::{Term, Terms};
 
@@ -24,7 +24,7 @@ impl<R: BufRead, W: Write> Person<R, W> {
         let mut line = String::new();
         let shown = self.output.write_all(text.as_bytes()).and_then(|()| self.output.flush());
         match shown.and_then(|()| self.input.read_line(&mut line)) {
-            Ok(0) => Err(OracleError::Failed("the input ended before the last answer".into())),
+            Ok(0) => Err(ReplyError::Closed.into()),
             Ok(_) => Ok(line.trim().into()),
             Err(error) => Err(OracleError::Failed(format!("cannot ask the question: {error}"))),
         }
@@ -50,12 +50,14 @@ impl<R: BufRead, W: Write> Person<R, W> {
         };
         let mut reply = self.prompt(request)?;
         loop {
-            let fault = match protocol::instance(terms, &reply) {
-                Ok(instance) => match self.matcher.covers(terms, query.trees(), instance)? {
-                    true if must_be_missed => "they match that tree".into(),
-                    covered => return Ok(Counterexample { instance, positive: !covered }),
-                },
-                Err(fault) => fault,
+            let fault = match Counterexample::parse(terms, &reply, true) {
+                Ok(Counterexample { instance, .. }) => {
+                    match self.matcher.covers(terms, query.trees(), instance)? {
+                        true if must_be_missed => "they match that tree".into(),
+                        covered => return Ok(Counterexample { instance, positive: !covered }),
+                    }
+                }
+                Err(fault) => fault.to_string(),
             };
             reply = self.prompt(&format!("Sorry, {fault}\n{request}"))?;
         }
@@ -63,7 +65,7 @@ impl<R: BufRead, W: Write> Person<R, W> {
 }
 
 impl<R: BufRead, W: Write> Teacher for Person<R, W> {
-    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Answer, OracleError> {
+    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Reply, OracleError> {
         let words = match query {
             Query::Subset(pattern) if !pattern.is_ground() => {
                 "Is this an example, whatever its variables stand for?"
@@ -72,7 +74,7 @@ impl<R: BufRead, W: Write> Teacher for Person<R, W> {
             Query::Superset([]) | Query::Witness([]) | Query::Equivalent([]) => {
                 // "Is the empty forest right?" is clearer the other way round.
                 if !self.yes_or_no("\nDoes what you have in mind have any examples? ")? {
-                    return Ok(Answer::Yes);
+                    return Ok(Reply::Yes);
                 }
                 ""
             }
@@ -83,10 +85,10 @@ impl<R: BufRead, W: Write> Teacher for Person<R, W> {
         let line = |&tree: &Term| format!("    {}\n", terms.display(tree));
         let question = format!("\n{words}\n{}", query.trees().iter().map(line).collect::<String>());
         Ok(match query {
-            Query::Class(_) => Answer::Class(terms.string(&self.prompt(&format!("{question}Name it: "))?)),
-            _ if !query.trees().is_empty() && self.yes_or_no(&question)? => Answer::Yes,
-            Query::Witness(_) | Query::Equivalent(_) => Answer::No(Some(self.example(terms, query)?)),
-            _ => Answer::No(None),
+            Query::Class(_) => Reply::Class(terms.string(&self.prompt(&format!("{question}Name it: "))?)),
+            _ if !query.trees().is_empty() && self.yes_or_no(&question)? => Reply::Yes,
+            Query::Witness(_) | Query::Equivalent(_) => Reply::No(Some(self.example(terms, query)?)),
+            _ => Reply::No(None),
         })
     }
 }

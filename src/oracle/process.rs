@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::{Answer, OracleError, Query, Teacher, protocol};
+use super::{OracleError, Query, Reply, ReplyError, Teacher, protocol};
 use crate::Deadline;
 use crate::term::Terms;
 
@@ -69,10 +69,8 @@ impl Process {
     }
 
     fn exchange(&mut self, request: &str) -> Result<Vec<u8>, OracleError> {
-        let failed = |what: String| {
-            OracleError::Failed(format!("the teacher {what}\n  request: {}", excerpt(request)))
-        };
-        let requests = self.requests.take().ok_or_else(|| failed("has already failed".into()))?;
+        let failed = |fault| failure(fault, request, b"none");
+        let requests = self.requests.take().ok_or_else(|| failed(ReplyError::Closed))?;
         // If the thread has ended, the wait below says so.
         let _ = requests.send(format!("{request}\n"));
         let start = Instant::now();
@@ -83,17 +81,12 @@ impl Process {
                     return Ok(reply);
                 }
                 Err(RecvTimeoutError::Timeout) if start.elapsed() < self.patience => self.deadline.check()?,
-                Err(RecvTimeoutError::Timeout) => {
-                    let seconds = self.patience.as_secs_f64();
-                    return Err(failed(format!("sent no reply in {seconds} s; does it flush each line?")));
-                }
+                Err(RecvTimeoutError::Timeout) => return Err(failed(ReplyError::Late(self.patience))),
                 Err(RecvTimeoutError::Disconnected) => {
                     // Ctrl-C reaches the teacher too.
                     let status = self.wait();
                     self.deadline.check()?;
-                    let what =
-                        status.map_or("closed its output".into(), |status| format!("ended ({status})"));
-                    return Err(failed(format!("{what} without replying")));
+                    return Err(failed(status.map_or(ReplyError::Closed, ReplyError::Ended)));
                 }
             }
         }
@@ -110,6 +103,10 @@ impl Process {
     }
 }
 
+fn failure(fault: ReplyError, request: &str, reply: &[u8]) -> OracleError {
+    OracleError::Process { fault, request: excerpt(request), reply: excerpt(&String::from_utf8_lossy(reply)) }
+}
+
 /// The start of a line, made safe for a terminal.
 fn excerpt(line: &str) -> String {
     let mut shown = line.trim_end().chars().map(|c| if c.is_control() { ' ' } else { c });
@@ -118,20 +115,17 @@ fn excerpt(line: &str) -> String {
 }
 
 impl Teacher for Process {
-    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Answer, OracleError> {
+    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Reply, OracleError> {
         let request = protocol::request(terms, query);
         let reply = self.exchange(&request)?;
         let parsed = match reply.len() {
-            MAX_REPLY => Err("it is over the limit of 64 MiB".into()),
+            MAX_REPLY => Err(ReplyError::TooLong),
             _ => serde_json::from_slice(reply.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&reply))
-                .map_err(|error| format!("it is not JSON: {error}")),
+                .map_err(|error| ReplyError::NotJson(error.to_string())),
         };
-        parsed.and_then(|reply| protocol::answer(terms, query, &reply)).map_err(|fault| {
-            let (request, reply) = (excerpt(&request), excerpt(&String::from_utf8_lossy(&reply)));
-            OracleError::Failed(format!(
-                "the teacher's reply is malformed: {fault}\n  request: {request}\n  reply: {reply}"
-            ))
-        })
+        parsed
+            .and_then(|json| protocol::read(terms, query, &json))
+            .map_err(|fault| failure(fault, &request, &reply))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Queries and answers as values, for code that treats every kind alike.
 
 use super::{
-    ClassOracle, Counterexample, EquivalenceOracle, MembershipOracle, OracleError, SubsetOracle,
+    ClassOracle, Counterexample, EquivalenceOracle, MembershipOracle, OracleError, ReplyError, SubsetOracle,
     SupersetOracle, WitnessOracle,
 };
 use crate::term::{Term, Terms};
@@ -32,6 +32,15 @@ impl Query<'_> {
         }
     }
 
+    /// The same as Prolog text, with the variables of each lettered from `A`.
+    pub fn texts(&self, terms: &mut Terms) -> Vec<String> {
+        let text = |&tree: &Term| {
+            let tree = terms.renumber(tree);
+            terms.display(tree).to_string()
+        };
+        self.trees().iter().map(text).collect()
+    }
+
     /// The query's name in the teacher protocol.
     pub fn name(&self) -> &'static str {
         match self {
@@ -46,7 +55,7 @@ impl Query<'_> {
 
 /// A teacher's reply to a [`Query`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum Reply {
     /// Yes.
     Yes,
     /// No, with a counterexample if the query needs one.
@@ -55,22 +64,22 @@ pub enum Answer {
     Class(Term),
 }
 
-impl From<bool> for Answer {
+impl From<bool> for Reply {
     fn from(yes: bool) -> Self {
         if yes { Self::Yes } else { Self::No(None) }
     }
 }
 
-impl From<Option<Counterexample>> for Answer {
+impl From<Option<Counterexample>> for Reply {
     fn from(found: Option<Counterexample>) -> Self {
         if found.is_none() { Self::Yes } else { Self::No(found) }
     }
 }
 
-impl Answer {
+impl Reply {
     pub(super) fn into_bool(self) -> Result<bool, OracleError> {
         match self {
-            Self::Class(_) => Err(OracleError::Failed("the teacher gave a class for a yes or no".into())),
+            Self::Class(_) => Err(ReplyError::Expected("a yes or a no").into()),
             answer => Ok(answer == Self::Yes),
         }
     }
@@ -79,7 +88,7 @@ impl Answer {
         match self {
             Self::Yes => Ok(None),
             Self::No(Some(found)) => Ok(Some(found)),
-            _ => Err(OracleError::Failed("the teacher gave no counterexample".into())),
+            _ => Err(ReplyError::Expected("a yes or a counterexample").into()),
         }
     }
 
@@ -90,7 +99,7 @@ impl Answer {
     pub(super) fn into_class(self) -> Result<Term, OracleError> {
         match self {
             Self::Class(name) => Ok(name),
-            _ => Err(OracleError::Failed("the teacher gave a yes or no for a class".into())),
+            _ => Err(ReplyError::Expected("a class").into()),
         }
     }
 }
@@ -98,11 +107,11 @@ impl Answer {
 /// Takes every kind of query through one method, and so is every kind of oracle.
 pub trait Teacher {
     /// Answers a query.
-    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Answer, OracleError>;
+    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Reply, OracleError>;
 }
 
 impl<T: Teacher + ?Sized> Teacher for Box<T> {
-    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Answer, OracleError> {
+    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Reply, OracleError> {
         (**self).answer(terms, query)
     }
 }
@@ -149,10 +158,10 @@ impl<T: Teacher> ClassOracle for T {
 
 /// A closure as a [`Teacher`].
 #[derive(Clone, Debug)]
-pub struct FromFn<F: FnMut(&mut Terms, Query) -> Result<Answer, OracleError>>(pub F);
+pub struct FromFn<F: FnMut(&mut Terms, Query) -> Result<Reply, OracleError>>(pub F);
 
-impl<F: FnMut(&mut Terms, Query) -> Result<Answer, OracleError>> Teacher for FromFn<F> {
-    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Answer, OracleError> {
+impl<F: FnMut(&mut Terms, Query) -> Result<Reply, OracleError>> Teacher for FromFn<F> {
+    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Reply, OracleError> {
         self.0(terms, query)
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Answer, Layer, Next, OracleError, Query, protocol};
+use super::{Layer, Next, OracleError, Query, Reply, ReplyError, protocol};
 use crate::collections::HashMap;
 use crate::syntax::{Diagnostic, Source};
 use crate::term::Terms;
@@ -49,19 +49,18 @@ impl Transcript {
 }
 
 impl Layer for Transcript {
-    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError> {
+    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError> {
         let request = protocol::request(terms, query);
         let key = serde_json::from_str::<Value>(&request).unwrap_or_default();
         if let Some((reply, offset)) = self.recorded.get_mut(&key).and_then(VecDeque::pop_front) {
-            let located = |fault| OracleError::Failed(self.source.diagnostic(offset, fault).to_string());
-            return protocol::answer(terms, query, &reply).map_err(located);
+            let located = |fault: ReplyError| self.source.diagnostic(offset, fault.to_string()).into();
+            return protocol::read(terms, query, &reply).map_err(located);
         }
-        let answer = next(terms)?;
-        let reply = protocol::reply(terms, &answer);
-        self.file
-            .write_all(format!("[{request},{reply}]\n").as_bytes())
-            .map_err(|error| OracleError::Failed(Diagnostic::about(self.source.name(), error).to_string()))?;
+        let reply = next(terms)?;
+        let reply = protocol::write(terms, &reply);
+        let line = format!("[{request},{reply}]\n");
+        self.file.write_all(line.as_bytes()).map_err(|error| Diagnostic::about(self.source.name(), error))?;
         // Reading the reply back gives a class the same name in this run as in a replay.
-        protocol::answer(terms, query, &reply).map_err(OracleError::Failed)
+        Ok(protocol::read(terms, query, &reply)?)
     }
 }

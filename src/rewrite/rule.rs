@@ -1,5 +1,7 @@
 //! Rewrite rules.
 
+use std::fmt;
+
 use crate::collections::HashSet;
 use crate::term::{Clause, Symbol, Term, Terms};
 
@@ -90,18 +92,29 @@ impl Rule {
         self.conditions.iter().flat_map(|condition| [condition.left, condition.right]).chain([self.rhs])
     }
 
-    /// The inverse of [`Self::from_term`].
-    pub fn to_term(&self, terms: &mut Terms) -> Term {
-        let comparison = |&Condition { left, right, equal }| {
-            terms.compound(if equal { Symbol::SAME } else { Symbol::NOT_SAME }, &[left, right])
-        };
-        let body = self.conditions.iter().map(comparison).collect();
-        Clause { head: terms.compound(Symbol::ARROW, &[self.lhs, self.rhs]), body }.to_term(terms)
+    /// Prints the rule as it is written in a file, with its final dot.
+    pub fn display<'a>(&'a self, terms: &'a Terms) -> impl fmt::Display + 'a {
+        Written(self, terms)
     }
+}
 
-    /// The rule as it is written in a file, with its final dot.
-    pub fn to_text(&self, terms: &mut Terms) -> String {
-        let term = self.to_term(terms);
-        terms.display(term).with_dot().to_string()
+/// Prints the parts one by one, since putting the whole in the store would cost more than printing it.
+struct Written<'a>(&'a Rule, &'a Terms);
+
+impl fmt::Display for Written<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const ARROW: u16 = 1050;
+        const COMPARISON: u16 = 700;
+        let Self(rule, terms) = self;
+        let operand = |term, priority| terms.display(term).as_operand(priority);
+        write!(f, "{} -> ", operand(rule.lhs, ARROW - 1))?;
+        let mut last = operand(rule.rhs, ARROW);
+        for (index, condition) in rule.conditions.iter().enumerate() {
+            let separator = if index == 0 { " :-" } else { "," };
+            let test = if condition.equal { "==" } else { "\\==" };
+            write!(f, "{last}{separator} {} {test} ", operand(condition.left, COMPARISON - 1))?;
+            last = operand(condition.right, COMPARISON - 1);
+        }
+        last.with_dot().fmt(f)
     }
 }

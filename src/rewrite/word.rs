@@ -2,53 +2,81 @@
 
 use super::complete::search;
 use super::flat::{Context, Graph, Node, Pair, Search, System, Tree};
-use super::{Budget, Limits, Normalizer, Rule, Theory, Verdict};
+use super::{NormalizeError, Normalizer, Rule, Specification, Verdict};
+use crate::syntax::Diagnostic;
 use crate::term::{Term, Terms};
+use crate::{Budget, Unknown};
 
-/// Decides whether the theory's rules and equations make two terms equal. Variables count as constants.
+/// Decides whether a file's rules and equations make two terms equal. Variables count as constants.
 ///
-/// The answer is NO only if a convergent system is found for the theory. Its witness is the two normal forms.
+/// The answer is NO only if a convergent system is found for them. Its witness is the two normal forms.
 ///
 /// ```
-/// use hornwood::rewrite::{Answer, Budget, Theory, equal};
+/// use hornwood::Budget;
+/// use hornwood::rewrite::{Answer, COMPLETION_STEPS, Specification, equal};
 /// use hornwood::syntax::Source;
 ///
 /// let mut terms = hornwood::term::Terms::new();
 /// let source = Source::new("group.pl", "e * X = X.  i(X) * X = e.  (X * Y) * Z = X * (Y * Z).");
-/// let group = Theory::read(&source, &mut terms)?;
-/// let [left, right] = group.parse(&mut terms, ["i(X * Y)", "i(Y) * i(X)"])?;
-/// assert_eq!(equal(&mut terms, &group, left, right, &Budget::completion()).answer, Answer::Yes);
+/// let group = Specification::read(&mut terms, &source)?;
+/// let sides = group.parse(&mut terms, ["i(X * Y)", "i(Y) * i(X)"])?;
+/// assert_eq!(equal(&mut terms, &group, sides, &Budget::of(COMPLETION_STEPS), 0)?.answer, Answer::Yes);
 /// # Ok::<(), hornwood::syntax::Diagnostics>(())
 /// ```
-pub fn equal(terms: &mut Terms, theory: &Theory, left: Term, right: Term, budget: &Budget) -> Verdict {
-    let limits = Limits { steps: budget.steps, deadline: budget.deadline.clone(), ..Limits::default() };
-    let normal_forms = |terms: &mut Terms, rules: &[Rule], steps| {
-        let mut normalizer = Normalizer::new(terms, rules).with_limits(Limits { steps, ..limits.clone() });
-        normalizer.normalize(terms, left).and_then(|left| Ok([left, normalizer.normalize(terms, right)?]))
-    };
-    if let Ok([left, right]) = normal_forms(terms, &theory.rules, budget.steps / 16)
+pub fn equal(
+    terms: &mut Terms,
+    specification: &Specification,
+    sides: [Term; 2],
+    budget: &Budget,
+    seed: u64,
+) -> Result<Verdict, Diagnostic> {
+    if let Some(rule) = specification.improper_rule() {
+        return Err(rule.clone());
+    }
+    let share = Budget { steps: budget.steps / 16, ..budget.clone() };
+    if let Ok([left, right]) = normal_forms(terms, specification.proper_rules(), sides, share)
         && left == right
     {
-        return Verdict::yes(vec!["Both terms rewrite to".into(), shown(terms, left)]);
+        return Ok(Verdict::yes(vec!["Both terms rewrite to".into(), shown(terms, left)]));
     }
-    let Some(equations) = theory.as_equations() else {
-        return Verdict::maybe(
+    Ok(match specification.equations() {
+        Ok(equations) => decide(terms, equations, sides, budget, seed).unwrap_or_else(Verdict::from),
+        Err(_) => Verdict::maybe(
             "The terms were not joined, and conditional rules are not checked for convergence.",
-        );
-    };
-    let mut cx = Context::new(terms, budget);
-    let Ok(equations) = cx.pairs(equations) else { return Verdict::too_large() };
-    let goal = cx.tree(left).and_then(|left| Ok([left, cx.tree(right)?]));
+        ),
+    })
+}
+
+fn normal_forms(
+    terms: &mut Terms,
+    rules: &[Rule],
+    [left, right]: [Term; 2],
+    budget: Budget,
+) -> Result<[Term; 2], NormalizeError> {
+    let mut normalizer = Normalizer::new(terms, rules).with_budget(budget);
+    Ok([normalizer.normalize(terms, left)?, normalizer.normalize(terms, right)?])
+}
+
+/// Compares normal forms in a completion, and failing that looks for a proof.
+fn decide(
+    terms: &mut Terms,
+    equations: Vec<(Term, Term)>,
+    sides: [Term; 2],
+    budget: &Budget,
+    seed: u64,
+) -> Result<Verdict, Unknown> {
+    let mut cx = Context::new(terms, budget, seed);
+    let equations = cx.pairs(equations)?;
+    let goal = cx.tree(sides[0]).and_then(|left| Ok([left, cx.tree(sides[1])?]));
     let completion = match cx.attempt(85, || Ok(Some(search(&cx, &equations)))) {
         Some(Ok(completion)) => completion,
         failure => {
-            let lemmas = failure.and_then(Result::err).unwrap_or_default().rules;
-            let found = cx.attempt(100, || convert(&cx, &equations, lemmas, &goal?));
-            return found.unwrap_or_else(|| Verdict::unsettled(&cx));
+            let (goal, lemmas) = (goal?, failure.and_then(Result::err).unwrap_or_default().rules);
+            return cx.attempt(100, || convert(&cx, &equations, lemmas, &goal)).ok_or_else(|| cx.cause());
         }
     };
     let system = format!("The theory has a convergent system of {} rules", completion.rules.len());
-    match normal_forms(terms, &completion.rules, budget.steps) {
+    Ok(match normal_forms(terms, &completion.rules, sides, budget.clone()) {
         Ok([left, right]) if left == right => {
             Verdict::yes(vec![format!("{system}, in which both terms rewrite to"), shown(terms, left)])
         }
@@ -57,17 +85,13 @@ pub fn equal(terms: &mut Terms, theory: &Theory, left: Term, right: Term, budget
             let reason = [vec![heading, shown(terms, left), shown(terms, right)], completion.reason].concat();
             Verdict::no(reason, vec![left, right])
         }
-        Err(error) => Verdict::maybe(format!("{system}, but in normalising the terms {}.", error.cause)),
-    }
+        Err(error) => Verdict::maybe(format!("{system}, but in normalising the terms {error}")),
+    })
 }
 
-/// A term as an indented line, unless it is too large to read.
+/// A term as an indented line, cut short if it is too large to read.
 fn shown(terms: &Terms, term: Term) -> String {
-    const MOST: usize = 10_000;
-    match terms.subterms(term).nth(MOST) {
-        None => format!("    {}", terms.display(term)),
-        Some(_) => format!("    a term of more than {MOST} nodes"),
-    }
+    format!("    {}", terms.display(term).abridged(50_000))
 }
 
 /// Looks for a proof with the rules of an unfinished completion, and with the equations in both directions.

@@ -1,9 +1,9 @@
 //! Putting a task's terms in normal form under its rewrite rules, so that equal things are spelt alike.
 
 use super::{Example, Task};
-use crate::Deadline;
-use crate::rewrite::{Limits, Normalizer};
+use crate::rewrite::Normalizer;
 use crate::term::{Term, Terms};
+use crate::{Budget, Deadline};
 
 /// Normalises the ground arguments of atoms. An error is the cause in words.
 struct Arguments(Normalizer);
@@ -11,8 +11,7 @@ struct Arguments(Normalizer);
 impl Arguments {
     fn new(terms: &Terms, task: &Task, deadline: &Deadline) -> Self {
         const STEPS: u64 = 10_000_000;
-        let limits = Limits { steps: STEPS, deadline: deadline.clone(), ..Limits::default() };
-        Self(Normalizer::new(terms, &task.rewrites).with_limits(limits))
+        Self(Normalizer::new(terms, &task.rewrites).with_budget(Budget::of(STEPS).until(deadline)))
     }
 
     fn value(&mut self, terms: &mut Terms, value: Term) -> Result<Term, String> {

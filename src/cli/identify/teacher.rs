@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use hornwood::oracle::{Cache, Counts, Layer, Limit, Majority, OracleError, Process, Transcript, Wrapped};
+use hornwood::oracle::{Counts, Layer, Majority, OracleError, Process, Quota, Transcript};
 
 use crate::common::{Context, Failure};
 
@@ -16,7 +16,7 @@ pub struct QueryOptions {
     #[arg(long, value_name = "FILE")]
     transcript: Option<PathBuf>,
     /// The most queries to put to the teacher
-    #[arg(long, value_name = "N", default_value_t = 10_000_000)]
+    #[arg(long, value_name = "N", default_value_t = Quota::QUERIES)]
     max_queries: u64,
     /// For an unreliable teacher: repeat each query until one answer has come N times
     #[arg(long, value_name = "N")]
@@ -37,25 +37,23 @@ impl QueryOptions {
             .with_deadline(context.deadline.clone()))
     }
 
-    /// Puts any kind of oracle behind the layers that the options ask for. `counts` gets what reaches it.
-    pub fn wrap<'a, T>(
+    /// The layers that the options ask for. `counts` gets what reaches the teacher.
+    pub fn layers<'a>(
         &self,
-        teacher: T,
         counts: &'a mut Counts,
         context: &Context,
-    ) -> Result<Wrapped<impl Layer + use<'a, T>, T>, Failure> {
+    ) -> Result<impl Layer + use<'a>, Failure> {
         let transcript = self.transcript.as_ref().map(Transcript::open).transpose()?;
-        let limit = Limit::new(self.max_queries).with_deadline(context.deadline.clone());
-        let layer = (Cache::default(), (self.votes.map(Majority), (transcript, (limit, counts))));
-        Ok(Wrapped { layer, teacher })
+        let quota = Quota::new(self.max_queries).with_deadline(context.deadline.clone());
+        Ok((self.votes.map(Majority), (transcript, (quota, counts))))
     }
 }
 
-/// A budget that ran out is no result. Anything else is the teacher's fault, and so bad input.
+/// A limit that was reached is no result. Anything else is bad input.
 pub fn failure(cause: OracleError) -> Failure {
     match cause {
         OracleError::OutOfQueries(_) => Failure::NoResult(format!("stopped: {cause}; raise --max-queries")),
-        OracleError::Unknown(_) => Failure::NoResult(format!("stopped: {cause}")),
+        _ if cause.is_limit() => Failure::NoResult(format!("stopped: {cause}")),
         _ => cause.into(),
     }
 }

@@ -6,11 +6,14 @@ mod run;
 pub(super) use run::Run;
 
 use self::race::{Progress, race};
+use super::Rule;
 use super::confluence::{Analysis, convergent};
-use super::flat::{Context, MAX_SIZE, Pair, Spent, System, matching};
-use super::{Budget, Rule};
-use crate::Interrupt;
+use super::flat::{Context, Pair, System, matching};
 use crate::term::{Term, Terms};
+use crate::{Budget, Unknown};
+
+/// The usual steps for completion and the word problem, which take under two seconds.
+pub const COMPLETION_STEPS: u64 = 200_000_000;
 
 /// A reduced convergent system.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,19 +26,13 @@ pub struct Completion {
 
 /// A completion that failed. Another order or a larger budget might still succeed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Incomplete {
+pub enum CompletionError {
     /// The order that got furthest met an equation that it cannot orient.
     #[error("the order that got furthest cannot orient the equation {0}")]
     Unorientable(String),
-    /// The steps ran out.
-    #[error("the budget of steps ran out; there may be no finite convergent system")]
-    Steps,
-    /// A term of the input is too large.
-    #[error("a side of an equation has more than {MAX_SIZE} nodes, the most that completion takes")]
-    TooLarge,
-    /// The deadline passed.
+    /// A limit was reached. There may be no finite convergent system.
     #[error(transparent)]
-    Interrupt(Interrupt),
+    Unknown(#[from] Unknown),
 }
 
 /// Finds a reduced convergent system that makes the same terms equal as the equations do.
@@ -44,28 +41,29 @@ pub enum Incomplete {
 /// stand, read from left to right, the result is their inter-reduction.
 ///
 /// ```
-/// use hornwood::rewrite::{Budget, Theory, complete};
+/// use hornwood::Budget;
+/// use hornwood::rewrite::{COMPLETION_STEPS, Specification, complete};
 /// use hornwood::syntax::Source;
 ///
 /// let mut terms = hornwood::term::Terms::new();
 /// let source = Source::new("group.pl", "e * X = X.  i(X) * X = e.  (X * Y) * Z = X * (Y * Z).");
-/// let equations = Theory::read(&source, &mut terms)?.equations;
-/// assert_eq!(complete(&mut terms, &equations, &Budget::completion())?.rules.len(), 10);
+/// let equations = Specification::read(&mut terms, &source)?.equations()?;
+/// assert_eq!(complete(&mut terms, &equations, &Budget::of(COMPLETION_STEPS), 0)?.rules.len(), 10);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn complete(
     terms: &mut Terms,
     equations: &[(Term, Term)],
     budget: &Budget,
-) -> Result<Completion, Incomplete> {
-    let mut cx = Context::new(terms, budget);
-    let equations = cx.pairs(equations.iter().copied()).map_err(|Spent| Incomplete::TooLarge)?;
-    search(&cx, &equations).map_err(|best| match (cx.interrupt(), best.unoriented) {
-        (Some(interrupt), _) => Incomplete::Interrupt(interrupt),
-        (_, Some(Pair { lhs, rhs, .. })) => {
-            Incomplete::Unorientable(format!("{} = {}", cx.show(&lhs), cx.show(&rhs)))
+    seed: u64,
+) -> Result<Completion, CompletionError> {
+    let mut cx = Context::new(terms, budget, seed);
+    let equations = cx.pairs(equations.iter().copied())?;
+    search(&cx, &equations).map_err(|best| match (cx.cause(), best.unoriented) {
+        (Unknown::OutOfSteps, Some(Pair { lhs, rhs, .. })) => {
+            CompletionError::Unorientable(format!("{} = {}", cx.show(&lhs), cx.show(&rhs)))
         }
-        _ => Incomplete::Steps,
+        (cause, _) => cause.into(),
     })
 }
 
@@ -95,7 +93,7 @@ impl Completion {
 }
 
 /// The reduced system with the same normal forms as a convergent one (Métivier).
-fn inter_reduce(cx: &Context, system: &System) -> Result<Vec<Pair>, Spent> {
+fn inter_reduce(cx: &Context, system: &System) -> Result<Vec<Pair>, Unknown> {
     let mut reduced = vec![];
     for (number, Pair { lhs, rhs, .. }) in system.rules.iter().enumerate() {
         let takes_over = |other: usize| {

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Completion, Run};
+use crate::Unknown;
 use crate::collections::HashSet;
-use crate::rewrite::flat::{Context, Pair, Spent};
+use crate::rewrite::flat::{Context, Pair};
 use crate::rewrite::order::Order;
 use crate::rewrite::termination::find_order;
 
@@ -44,7 +45,7 @@ pub fn race(cx: &Context, equations: &[Pair], best: &mut Option<Progress>) -> Co
 }
 
 /// The path order that tends to define rare symbols away in terms of common ones.
-fn rare_symbols_first(cx: &Context, equations: &[Pair]) -> Result<Order, Spent> {
+fn rare_symbols_first(cx: &Context, equations: &[Pair]) -> Result<Order, Unknown> {
     let mut counts = vec![0; cx.symbols()];
     let nodes = equations.iter().flat_map(|equation| equation.lhs.iter().chain(&equation.rhs));
     nodes.filter(|node| !node.is_var()).for_each(|node| counts[node.head as usize] += 1);

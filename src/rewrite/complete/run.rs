@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::Unknown;
 use crate::collections::IndexSet;
-use crate::rewrite::flat::{Context, Node, Pair, Search, Spent, System, Tree, at, matching};
+use crate::rewrite::flat::{Context, Node, Pair, Search, System, Tree, at, matching};
 use crate::rewrite::order::Order;
 
 /// An equation that waits its turn. Small ones go first, and among them old ones.
@@ -36,7 +37,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(cx: &Context, equations: &[Pair], order: Order, boldness: usize) -> Result<Self, Spent> {
+    pub fn new(cx: &Context, equations: &[Pair], order: Order, boldness: usize) -> Result<Self, Unknown> {
         cx.spend(100 + equations.iter().map(|equation| 20 + equation.size()).sum::<usize>())?;
         let (active, waiting, serial, postponed, progressed, overlapped) = Default::default();
         let system = System::new(vec![]);
@@ -47,7 +48,7 @@ impl Run {
     }
 
     /// A run under a random order, which agrees with the directions of some of the equations.
-    pub fn random(cx: &Context, equations: &[Pair]) -> Result<Self, Spent> {
+    pub fn random(cx: &Context, equations: &[Pair]) -> Result<Self, Unknown> {
         let mut order = if cx.random(2) == 0 {
             Order::lpo(cx)?
         } else {
@@ -135,7 +136,7 @@ impl Run {
         Ok((sides[0] != sides[1]).then_some(sides))
     }
 
-    fn process(&mut self, cx: &Context, sides: [Tree; 2]) -> Result<(), Spent> {
+    fn process(&mut self, cx: &Context, sides: [Tree; 2]) -> Result<(), Unknown> {
         let Some([left, right]) = self.simplify(cx, sides)? else { return Ok(()) };
         let equation = Pair::new(left, right);
         let mut directions = [equation.reversed(), equation];
@@ -153,7 +154,7 @@ impl Run {
     }
 
     /// Adds a rule, simplifies the others by it, and queues its critical pairs.
-    fn add(&mut self, cx: &Context, rule: Pair) -> Result<(), Spent> {
+    fn add(&mut self, cx: &Context, rule: Pair) -> Result<(), Unknown> {
         let new = self.system.rules.len();
         self.system.index.insert(&rule.lhs, new);
         self.system.rules.push(rule.clone());
@@ -187,7 +188,7 @@ impl Run {
     }
 
     /// A last resort: a consequence of an unorientable equation may be a rule that simplifies it.
-    fn overlap_postponed(&mut self, cx: &Context) -> Result<(), Spent> {
+    fn overlap_postponed(&mut self, cx: &Context) -> Result<(), Unknown> {
         let both_ways = self.postponed.iter().flat_map(|equation| [equation.clone(), equation.reversed()]);
         let equations = System::build(cx, both_ways.filter(|equation| !equation.lhs[0].is_var()))?;
         let rules = System::build(cx, self.rules())?;
@@ -198,7 +199,7 @@ impl Run {
     }
 
     /// Queues the critical pairs below the root of `outer`, and at the root if it is the later rule.
-    fn overlap(&mut self, cx: &Context, outer: usize, inner: usize) -> Result<(), Spent> {
+    fn overlap(&mut self, cx: &Context, outer: usize, inner: usize) -> Result<(), Unknown> {
         let (length, head) = (self.system.rules[outer].lhs.len(), self.system.rules[inner].lhs[0].head);
         cx.spend(1 + length / 4)?;
         for position in usize::from(outer <= inner)..length {

@@ -6,8 +6,9 @@
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
+use crate::Unknown;
 use crate::collections::IndexSet;
-use crate::rewrite::flat::{Context, Node, Pair, Spent, System};
+use crate::rewrite::flat::{Context, Node, Pair, System};
 
 type States = SmallVec<[u32; 6]>;
 
@@ -28,7 +29,12 @@ pub struct Automaton {
 }
 
 impl Automaton {
-    pub fn of_reducts(cx: &Context, system: &System, term: &[Node], precision: usize) -> Result<Self, Spent> {
+    pub fn of_reducts(
+        cx: &Context,
+        system: &System,
+        term: &[Node],
+        precision: usize,
+    ) -> Result<Self, Unknown> {
         let mut automaton = Self::default();
         automaton.accepting = automaton.add_term(term, &[]) as usize;
         let (most_exact, linear) = (automaton.states.len() + precision, system.is_left_linear());
@@ -78,7 +84,7 @@ impl Automaton {
         stack[0]
     }
 
-    fn include(&mut self, cx: &Context, outer: usize, inner: usize) -> Result<(), Spent> {
+    fn include(&mut self, cx: &Context, outer: usize, inner: usize) -> Result<(), Unknown> {
         if !self.includes[outer].contains(inner) {
             cx.spend(10 + 2 * self.includes.len())?;
             let added = self.includes[inner].clone();
@@ -96,7 +102,7 @@ impl Automaton {
         rule: &Pair,
         state: usize,
         overlaps: Option<&[FixedBitSet]>,
-    ) -> Result<Vec<States>, Spent> {
+    ) -> Result<Vec<States>, Unknown> {
         let args_under = |state: usize, head| match &self.states[state] {
             State::Node(own, args) if *own == head => Some(args.iter().rev().copied()),
             _ => None,
@@ -133,7 +139,7 @@ impl Automaton {
     }
 
     /// For each state, the states of `other` with which it accepts a common term.
-    fn overlaps(&self, cx: &Context, other: &Self) -> Result<Vec<FixedBitSet>, Spent> {
+    fn overlaps(&self, cx: &Context, other: &Self) -> Result<Vec<FixedBitSet>, Unknown> {
         let (rows, columns) = (self.states.len(), other.states.len());
         cx.spend(20 * (rows + columns) + columns * columns / 2 + rows * columns / 2)?;
         let containers =
@@ -167,7 +173,7 @@ impl Automaton {
         }
     }
 
-    pub fn is_disjoint(&self, cx: &Context, other: &Self) -> Result<bool, Spent> {
+    pub fn is_disjoint(&self, cx: &Context, other: &Self) -> Result<bool, Unknown> {
         Ok(!self.overlaps(cx, other)?[self.accepting].contains(other.accepting))
     }
 }

@@ -3,7 +3,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::Analysis;
-use crate::rewrite::flat::{Context, Graph, Node, Search, Spent, System, args, at, is_linear, matching};
+use crate::Unknown;
+use crate::rewrite::flat::{Context, Graph, Node, Search, System, args, at, is_linear, matching};
 
 /// How many reducts to visit where any number of steps is allowed.
 const VISITS: usize = 40;
@@ -63,7 +64,7 @@ pub fn development_closed(cx: &Context, analysis: &Analysis) -> Search<Vec<Strin
 }
 
 /// Whether contracting some redexes of `from` at once gives `to`. It is decided for all pairs of subterms.
-fn develops(cx: &Context, system: &System, from: &[Node], to: &[Node]) -> Result<bool, Spent> {
+fn develops(cx: &Context, system: &System, from: &[Node], to: &[Node]) -> Result<bool, Unknown> {
     cx.spend(10 + from.len() * to.len())?;
     let cell = |i, j| i * to.len() + j;
     let mut table = FixedBitSet::with_capacity(from.len() * to.len());

@@ -4,8 +4,9 @@
 //! terminate relative to the others (Zankl, Felgenhauer and Middeldorp).
 
 use super::Analysis;
+use crate::Unknown;
 use crate::collections::IndexSet;
-use crate::rewrite::flat::{Constraints, Context, Graph, Search, Spent, duplicates};
+use crate::rewrite::flat::{Constraints, Context, Graph, Search, duplicates};
 use crate::rewrite::termination::prove_relative;
 
 const VISITS: usize = 24;
@@ -22,7 +23,7 @@ struct Diagram {
 impl Diagram {
     /// Whether the sides meet when each takes steps below its own label, then at most one no higher than
     /// the other's label, then steps below either.
-    fn is_decreasing(&self, cx: &Context, labels: &[u8]) -> Result<bool, Spent> {
+    fn is_decreasing(&self, cx: &Context, labels: &[u8]) -> Result<bool, Unknown> {
         cx.spend(10 + self.steps.len() / 4)?;
         // For each term, a bit for each side and phase.
         let mut seen = vec![0_u8; self.steps.len()];

@@ -10,10 +10,11 @@ mod redundancy;
 
 pub(super) use knuth_bendix::convergent;
 
-use super::flat::{Context, CriticalPair, Pair, Search, Spent, System};
-use super::{Budget, Rule, Verdict};
+use super::flat::{Context, CriticalPair, Pair, Search, System};
+use super::{Rule, Verdict};
 use crate::collections::IndexSet;
 use crate::term::Terms;
+use crate::{Budget, Unknown};
 
 /// Checks that the order of steps never matters: any two reducts of a term have a common reduct.
 ///
@@ -21,25 +22,26 @@ use crate::term::Terms;
 /// rules give MAYBE.
 ///
 /// ```
-/// use hornwood::rewrite::{Answer, Budget, Theory, check_confluence};
+/// use hornwood::Budget;
+/// use hornwood::rewrite::{Answer, CHECK_STEPS, Specification, check_confluence};
 /// use hornwood::syntax::Source;
 ///
 /// let mut terms = hornwood::term::Terms::new();
-/// let rules = Theory::read(&Source::new("rules.pl", "f(f(X)) -> g(X)."), &mut terms)?.rules;
-/// let verdict = check_confluence(&mut terms, &rules, &Budget::check());
+/// let file = Specification::read(&mut terms, &Source::new("rules.pl", "f(f(X)) -> g(X)."))?;
+/// let verdict = check_confluence(&mut terms, file.rules()?, &Budget::of(CHECK_STEPS), 0);
 /// assert_eq!(verdict.answer, Answer::No);
 /// assert_eq!(verdict.witness[0], terms.parse("f(f(f(X)))")?);
 /// # Ok::<(), hornwood::syntax::Diagnostics>(())
 /// ```
-pub fn check_confluence(terms: &mut Terms, rules: &[Rule], budget: &Budget) -> Verdict {
+pub fn check_confluence(terms: &mut Terms, rules: &[Rule], budget: &Budget, seed: u64) -> Verdict {
     if rules.iter().any(|rule| !rule.conditions.is_empty()) {
         return Verdict::maybe("The confluence of conditional rules is not checked.");
     }
-    let mut cx = Context::new(terms, budget);
-    let Ok(rules) = cx.pairs(rules.iter().map(|rule| (rule.lhs, rule.rhs))) else {
-        return Verdict::too_large();
-    };
-    cx.attempt(100, || settle(&cx, rules)).unwrap_or_else(|| Verdict::unsettled(&cx))
+    let mut cx = Context::new(terms, budget, seed);
+    match cx.pairs(rules.iter().map(|rule| (rule.lhs, rule.rhs))) {
+        Ok(rules) => cx.attempt(100, || settle(&cx, rules)).unwrap_or_else(|| cx.cause().into()),
+        Err(cause) => cause.into(),
+    }
 }
 
 /// Rules with their critical pairs, but for those whose two sides are equal.
@@ -49,7 +51,7 @@ pub(super) struct Analysis {
 }
 
 impl Analysis {
-    pub fn new(cx: &Context, rules: impl IntoIterator<Item = Pair>) -> Result<Self, Spent> {
+    pub fn new(cx: &Context, rules: impl IntoIterator<Item = Pair>) -> Result<Self, Unknown> {
         // A rule that changes nothing has no bearing on confluence.
         let rules = IndexSet::from_iter(rules.into_iter().filter(|rule| rule.lhs != rule.rhs));
         let system = System::build(cx, rules)?;

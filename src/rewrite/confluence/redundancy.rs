@@ -4,9 +4,10 @@
 //! rule, then confluence of the new rules implies confluence of the old.
 
 use super::{Analysis, any_criterion};
+use crate::Unknown;
 use crate::collections::{HashSet, IndexSet, hash_of};
 use crate::rewrite::complete::Run;
-use crate::rewrite::flat::{Context, Graph, Node, Pair, Search, Spent, System};
+use crate::rewrite::flat::{Context, Graph, Node, Pair, Search, System};
 
 const VISITS: usize = 16;
 
@@ -62,7 +63,7 @@ pub fn by_variants(cx: &Context, analysis: &Analysis) -> Search<Vec<String>> {
 }
 
 /// Rules for the ways to join critical pairs, and for going on from right sides, smallest first.
-fn shortcuts(cx: &Context, Analysis { system, pairs }: &Analysis) -> Result<Vec<Pair>, Spent> {
+fn shortcuts(cx: &Context, Analysis { system, pairs }: &Analysis) -> Result<Vec<Pair>, Unknown> {
     let mut graph = Graph::new(cx, system);
     let mut shortcuts = IndexSet::default();
     let mut add = |from: &[Node], to: &[Node]| {
@@ -83,7 +84,7 @@ fn shortcuts(cx: &Context, Analysis { system, pairs }: &Analysis) -> Result<Vec<
 }
 
 /// Removes, in random order, those of the first `candidates` rules whose sides the other rules relate.
-fn remove_derivable(cx: &Context, rules: &mut Vec<Pair>, candidates: usize) -> Result<(), Spent> {
+fn remove_derivable(cx: &Context, rules: &mut Vec<Pair>, candidates: usize) -> Result<(), Unknown> {
     let mut untried = rules[..candidates].to_vec();
     while !untried.is_empty() {
         let rule = untried.swap_remove(cx.random(untried.len()));

@@ -1,16 +1,15 @@
 //! The budget of a search, and the passage between terms and trees.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 
-use super::tree::seal;
-use super::{MAX_SIZE, Node, Pair, Tree};
-use crate::Interrupt;
-use crate::rewrite::Budget;
+use super::tree::{MAX_SIZE, seal};
+use super::{Node, Pair, Tree};
+use crate::random::{Random, seeded};
 use crate::rewrite::head::Heads;
 use crate::term::{Term, Terms};
+use crate::{Budget, Deadline, Meter, Unknown};
 
 /// The steps that a budget gains for each node of the input, so that large, easy systems are settled.
 const STEPS_PER_NODE: u64 = 400;
@@ -18,57 +17,47 @@ const STEPS_PER_NODE: u64 = 400;
 /// The most rules that a reason lists at one place.
 const LISTED: usize = 30;
 
-/// A search ran out of steps or time, or met a term over [`MAX_SIZE`]. Nothing follows from that.
-#[derive(Clone, Copy, Debug)]
-pub struct Spent;
-
 /// What a search found, if it found anything.
-pub type Search<T> = Result<Option<T>, Spent>;
+pub type Search<T> = Result<Option<T>, Unknown>;
 
+/// What all the nested searches on one input share.
 pub struct Context<'a> {
     terms: RefCell<&'a mut Terms>,
     heads: Heads,
-    budget: Budget,
-    used: Cell<u64>,
-    /// The value of `used` at which the innermost attempt fails.
-    limit: Cell<u64>,
-    interrupt: Cell<Option<Interrupt>>,
-    random: RefCell<Xoshiro256PlusPlus>,
+    meter: Meter,
+    deadline: Deadline,
+    random: RefCell<Random>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(terms: &'a mut Terms, budget: &Budget) -> Self {
-        let (heads, used) = Default::default();
-        let interrupt = budget.deadline.check().err().into();
-        let random = Xoshiro256PlusPlus::seed_from_u64(budget.seed).into();
-        let (terms, limit, budget) = (terms.into(), budget.steps.into(), budget.clone());
-        Self { terms, heads, budget, used, limit, interrupt, random }
+    pub fn new(terms: &'a mut Terms, budget: &Budget, seed: u64) -> Self {
+        Self {
+            terms: terms.into(),
+            heads: Heads::default(),
+            meter: Meter::new(budget),
+            deadline: budget.deadline.clone(),
+            random: seeded(seed).into(),
+        }
     }
 
-    /// Counts work. A step is meant to take a few nanoseconds.
+    /// Pays for work in advance. Work that is refused costs nothing, which leaves the steps to other methods.
     #[inline]
-    pub fn spend(&self, steps: usize) -> Result<(), Spent> {
-        let before = self.used.get();
-        if steps as u64 > self.limit.get().saturating_sub(before) {
-            return Err(Spent);
-        }
-        self.used.set(before + steps as u64);
-        if (before ^ self.used.get()) >> 16 != 0 {
-            self.interrupt.set(self.budget.deadline.check().err());
-        }
-        self.interrupt.get().map_or(Ok(()), |_| Err(Spent))
+    pub fn spend(&self, steps: usize) -> Result<(), Unknown> {
+        if steps as u64 > self.left() { Err(Unknown::OutOfSteps) } else { self.meter.charge(steps) }
     }
 
     pub fn used(&self) -> u64 {
-        self.used.get()
+        self.meter.used()
     }
 
+    #[inline]
     pub fn left(&self) -> u64 {
-        self.limit.get().saturating_sub(self.used.get())
+        self.meter.left()
     }
 
-    pub fn interrupt(&self) -> Option<Interrupt> {
-        self.interrupt.get()
+    /// Why all the searches failed.
+    pub fn cause(&self) -> Unknown {
+        self.deadline.check().err().map_or(Unknown::OutOfSteps, Unknown::from)
     }
 
     /// Runs a search on at most `percent` of the steps that are left.
@@ -78,10 +67,7 @@ impl<'a> Context<'a> {
 
     /// Runs a search on at most so many steps.
     pub fn within<T>(&self, steps: u64, search: impl FnOnce() -> Search<T>) -> Option<T> {
-        let outer = self.limit.replace(self.used() + steps.min(self.left()));
-        let found = search();
-        self.limit.set(outer);
-        found.ok().flatten()
+        self.meter.within(steps, search).ok().flatten()
     }
 
     /// A random number below `bound`.
@@ -98,7 +84,8 @@ impl<'a> Context<'a> {
         self.heads.arity(head as u32)
     }
 
-    pub fn tree(&mut self, term: Term) -> Result<Tree, Spent> {
+    /// Flattens a term of the input, which adds to the budget.
+    pub fn tree(&mut self, term: Term) -> Result<Tree, Unknown> {
         let terms = self.terms.get_mut();
         let node = |term: Term| match term.as_var() {
             Some(number) => Node::var(number),
@@ -107,11 +94,11 @@ impl<'a> Context<'a> {
             }
         };
         let tree = seal(terms.subterms(term).take(MAX_SIZE + 1).map(node).collect())?;
-        self.limit.set(self.limit.get().saturating_add(STEPS_PER_NODE * tree.len() as u64));
+        self.meter.allow(self.left().saturating_add(STEPS_PER_NODE * tree.len() as u64));
         Ok(tree)
     }
 
-    pub fn pairs(&mut self, sides: impl IntoIterator<Item = (Term, Term)>) -> Result<Vec<Pair>, Spent> {
+    pub fn pairs(&mut self, sides: impl IntoIterator<Item = (Term, Term)>) -> Result<Vec<Pair>, Unknown> {
         sides.into_iter().map(|(lhs, rhs)| Ok(Pair::new(self.tree(lhs)?, self.tree(rhs)?))).collect()
     }
 

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Context, Node, Search, Spent, System, Tree};
+use super::{Context, Node, Search, System, Tree};
+use crate::Unknown;
 use crate::collections::IndexSet;
 
 /// Numbered terms, and the steps from those that have been visited.
@@ -44,7 +45,7 @@ impl<'a, 't> Graph<'a, 't> {
     }
 
     /// The steps from a term, each as its rule and its result.
-    pub fn steps(&mut self, from: usize) -> Result<&[(usize, usize)], Spent> {
+    pub fn steps(&mut self, from: usize) -> Result<&[(usize, usize)], Unknown> {
         if self.steps[from].is_none() {
             let reducts = self.system.reducts(self.cx, &self.terms[from])?;
             self.steps[from] = Some(reducts.into_iter().map(|(rule, term)| (rule, self.add(term))).collect());
@@ -59,7 +60,7 @@ impl<'a, 't> Graph<'a, 't> {
     }
 
     /// What is found by visiting up to `visits` reducts of a term, small and near ones first.
-    pub fn reach(&mut self, from: usize, visits: usize) -> Result<Reach, Spent> {
+    pub fn reach(&mut self, from: usize, visits: usize) -> Result<Reach, Unknown> {
         let mut terms = IndexSet::from_iter([from]);
         let mut open = BinaryHeap::from([Reverse((0, 0, from))]);
         for _ in 0..visits {
@@ -88,7 +89,7 @@ impl<'a, 't> Graph<'a, 't> {
     }
 
     /// Whether `from` is found to rewrite to `to`, within so many visits.
-    pub fn reaches(&mut self, from: &[Node], to: &[Node], visits: usize) -> Result<bool, Spent> {
+    pub fn reaches(&mut self, from: &[Node], to: &[Node], visits: usize) -> Result<bool, Unknown> {
         let (from, to) = (self.add(from.to_vec()), self.add(to.to_vec()));
         for visits in widening(visits) {
             let reach = self.reach(from, visits)?;

@@ -2,7 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Context, Node, Search, Spent};
+use super::{Context, Node, Search};
+use crate::Unknown;
 
 #[derive(Clone, Debug, Default)]
 struct Branch {
@@ -94,7 +95,7 @@ impl Index {
     }
 
     /// The patterns that may unify with `term`, judging by its nodes before its first variable.
-    pub fn unifiers(&self, cx: &Context, term: &[Node]) -> Result<Vec<usize>, Spent> {
+    pub fn unifiers(&self, cx: &Context, term: &[Node]) -> Result<Vec<usize>, Unknown> {
         let mut found = vec![];
         let mut open: SmallVec<[(u32, usize); 16]> = smallvec![(0, 0)];
         while let Some((at, position)) = open.pop() {

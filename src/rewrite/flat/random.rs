@@ -1,7 +1,7 @@
 //! Random systems for the tests of single criteria.
 
 use super::{Context, Pair, Tree, replace};
-use crate::rewrite::Budget;
+use crate::Budget;
 use crate::term::Terms;
 
 fn random_side(cx: &Context, symbols: &[Tree], depth: usize) -> Tree {
@@ -16,7 +16,7 @@ pub fn for_random_rules(mut test: impl FnMut(&Context, Vec<Pair>)) {
     let mut terms = Terms::new();
     let symbols = terms.parse("s(f(a, a), g(a), h(a), a, b, X, Y, X)").unwrap();
     let symbols = terms.args(symbols).to_vec();
-    let mut cx = Context::new(&mut terms, &Budget { steps: u64::MAX, ..Budget::check() });
+    let mut cx = Context::new(&mut terms, &Budget::of(u64::MAX), 0);
     let symbols = Vec::from_iter(symbols.into_iter().map(|symbol| cx.tree(symbol).unwrap()));
     for _ in 0..1000 {
         let rule = || Pair::new(random_side(&cx, &symbols, 2), random_side(&cx, &symbols, 2));

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Context, Search, Spent};
+use super::{Context, Search};
+use crate::Unknown;
 use crate::collections::IndexSet;
 
 /// How many changes compete for each move.
@@ -33,7 +34,7 @@ impl Constraints {
         &self,
         cx: &Context,
         moves: usize,
-        mut holds: impl FnMut(usize, &[u8]) -> Result<bool, Spent>,
+        mut holds: impl FnMut(usize, &[u8]) -> Result<bool, Unknown>,
     ) -> Search<Vec<u8>> {
         cx.spend(20 + 10 * self.domains.len() + self.scopes.iter().map(Vec::len).sum::<usize>())?;
         let mut values = Vec::from_iter(self.domains.iter().map(|domain| *domain.start()));
@@ -90,7 +91,7 @@ impl Constraints {
         cx: &Context,
         moves: usize,
         targets: usize,
-        mut compare: impl FnMut(usize, &[u8]) -> Result<Decrease, Spent>,
+        mut compare: impl FnMut(usize, &[u8]) -> Result<Decrease, Unknown>,
     ) -> Search<Vec<u8>> {
         let target = cx.random(targets);
         self.solve(cx, moves, |constraint, values| {

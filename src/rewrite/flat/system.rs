@@ -2,11 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::tree::Bindings;
+use super::tree::{Bindings, MAX_SIZE, TOO_LARGE};
 use super::unify::Unifier;
-use super::{
-    Context, Index, MAX_SIZE, Node, Search, Spent, Tree, at, is_linear, matching, renumber, replace,
-};
+use super::{Context, Index, Node, Search, Tree, at, is_linear, matching, renumber, replace};
+use crate::Unknown;
 
 /// A rule or an equation, with its variables numbered in order of appearance.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -74,7 +73,7 @@ impl System {
     }
 
     /// [`Self::new`], paid for.
-    pub fn build(cx: &Context, rules: impl IntoIterator<Item = Pair>) -> Result<Self, Spent> {
+    pub fn build(cx: &Context, rules: impl IntoIterator<Item = Pair>) -> Result<Self, Unknown> {
         let rules = Vec::from_iter(rules);
         cx.spend(rules.iter().map(|rule| 20 + 3 * rule.size()).sum())?;
         Ok(Self::new(rules))
@@ -93,7 +92,7 @@ impl System {
     }
 
     /// Whether a rule applies at `from` or at any later position.
-    pub fn is_reducible(&self, cx: &Context, term: &[Node], from: usize) -> Result<bool, Spent> {
+    pub fn is_reducible(&self, cx: &Context, term: &[Node], from: usize) -> Result<bool, Unknown> {
         for position in from..term.len() {
             if self.redex(cx, at(term, position))?.is_some() {
                 return Ok(true);
@@ -103,7 +102,7 @@ impl System {
     }
 
     /// Every result of one step, with its rule.
-    pub fn reducts(&self, cx: &Context, term: &[Node]) -> Result<Vec<(usize, Tree)>, Spent> {
+    pub fn reducts(&self, cx: &Context, term: &[Node]) -> Result<Vec<(usize, Tree)>, Unknown> {
         let mut reducts = vec![];
         for position in 0..term.len() {
             let subterm = at(term, position);
@@ -122,7 +121,7 @@ impl System {
     /// Some normal form, by innermost steps.
     ///
     /// The result grows leftwards from the end of a buffer, so each new node heads a normal run of arguments.
-    pub fn normalize(&self, cx: &Context, term: &[Node]) -> Result<Tree, Spent> {
+    pub fn normalize(&self, cx: &Context, term: &[Node]) -> Result<Tree, Unknown> {
         enum Task {
             Add(Node),
             /// Moves so many nodes, which are normal, from the end of `saved`.
@@ -136,7 +135,7 @@ impl System {
         while let Some(task) = tasks.pop() {
             let needed = if let Task::Restore(length) = task { length } else { 1 };
             if buffer.len() - start + needed > MAX_SIZE || saved.len() + tasks.len() > 16 * MAX_SIZE {
-                return Err(Spent);
+                return Err(TOO_LARGE);
             }
             if start < needed {
                 let extra = buffer.len() + needed;
@@ -170,7 +169,7 @@ impl System {
     }
 
     /// The critical pairs in which a rule of `inner` overlaps a rule of this system, but for trivial ones.
-    pub fn critical_pairs(&self, cx: &Context, inner: &Self) -> Result<Vec<CriticalPair>, Spent> {
+    pub fn critical_pairs(&self, cx: &Context, inner: &Self) -> Result<Vec<CriticalPair>, Unknown> {
         let mut pairs = vec![];
         for (outer, rule) in self.rules.iter().enumerate() {
             for position in (0..rule.lhs.len()).filter(|&position| !rule.lhs[position].is_var()) {

@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::Spent;
+use crate::Unknown;
 
 /// The most nodes in a tree.
 pub const MAX_SIZE: usize = 30_000;
+pub const TOO_LARGE: Unknown = Unknown::TooLarge("a term has more than 30,000 nodes");
 
 const VARIABLE: u32 = 1 << 31;
 
@@ -81,9 +82,9 @@ pub fn duplicates(left: &[Node], right: &[Node]) -> bool {
 }
 
 /// Makes a tree of nodes whose sizes are out of date.
-pub fn seal(mut tree: Tree) -> Result<Tree, Spent> {
+pub fn seal(mut tree: Tree) -> Result<Tree, Unknown> {
     if tree.len() > MAX_SIZE {
-        return Err(Spent);
+        return Err(TOO_LARGE);
     }
     for position in (0..tree.len()).rev() {
         tree[position].size = 1 + args(&tree, position).map(|arg| tree[arg].size).sum::<u16>();
@@ -91,7 +92,7 @@ pub fn seal(mut tree: Tree) -> Result<Tree, Spent> {
     Ok(tree)
 }
 
-pub fn replace(tree: &[Node], position: usize, new: &[Node]) -> Result<Tree, Spent> {
+pub fn replace(tree: &[Node], position: usize, new: &[Node]) -> Result<Tree, Unknown> {
     seal([&tree[..position], new, &tree[position + tree[position].size as usize..]].concat())
 }
 
@@ -122,11 +123,11 @@ impl Bindings {
     }
 
     /// The instance of `pattern`, all of whose variables are bound in `subject`.
-    pub fn apply(&self, pattern: &[Node], subject: &[Node]) -> Result<Tree, Spent> {
+    pub fn apply(&self, pattern: &[Node], subject: &[Node]) -> Result<Tree, Unknown> {
         let mut tree = Tree::with_capacity(pattern.len() + subject.len());
         for node in pattern {
             match node.as_var().and_then(|variable| self.get(variable)) {
-                Some(_) if tree.len() > MAX_SIZE => return Err(Spent),
+                Some(_) if tree.len() > MAX_SIZE => return Err(TOO_LARGE),
                 Some(position) => tree.extend_from_slice(at(subject, position)),
                 None => tree.push(*node),
             }

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::unify::Unifier;
-use super::{Context, Pair, Search, Spent, Tree, at, renumber};
+use super::{Context, Pair, Search, Tree, at, renumber};
+use crate::Unknown;
 use crate::collections::{HashSet, hash_of};
 
 /// A step at a variable always applies, and so is tried later than its size suggests.
@@ -62,7 +63,7 @@ impl<'a> Unfolding<'a> {
         shift: usize,
         penalty: usize,
         forward: bool,
-    ) -> Result<(), Spent> {
+    ) -> Result<(), Unknown> {
         let end = &sequence[if forward { sequence.len() - 1 } else { 0 }];
         for position in 0..end.len() {
             for rule in self.rules {

@@ -2,8 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::tree::seal;
-use super::{Context, MAX_SIZE, Node, Search, Spent, Tree, args, at, compatible};
+use super::tree::{MAX_SIZE, TOO_LARGE, seal};
+use super::{Context, Node, Search, Tree, args, at, compatible};
+use crate::Unknown;
 
 /// A tree, and a number to add to each of its variables. That renames two rules apart without copying.
 pub type Shifted<'a> = (&'a [Node], usize);
@@ -59,7 +60,7 @@ impl<'a> Unifier<'a> {
     }
 
     /// Visits the nodes of an instance in pre-order.
-    fn visit(&self, cx: &Context, term: Shifted<'a>, mut visit: impl FnMut(Node)) -> Result<(), Spent> {
+    fn visit(&self, cx: &Context, term: Shifted<'a>, mut visit: impl FnMut(Node)) -> Result<(), Unknown> {
         let mut rests: SmallVec<[Shifted; 8]> = smallvec![term];
         let mut visited = 0;
         while let Some((nodes, shift)) = rests.pop() {
@@ -73,21 +74,21 @@ impl<'a> Unifier<'a> {
             }
             visited += 1;
             if visited > 2 * MAX_SIZE {
-                return Err(Spent);
+                return Err(TOO_LARGE);
             }
         }
         cx.spend(2 + visited / 2)
     }
 
     /// The instance of the tree that these runs of nodes make up.
-    pub fn apply(&self, cx: &Context, runs: &[Shifted<'a>]) -> Result<Tree, Spent> {
+    pub fn apply(&self, cx: &Context, runs: &[Shifted<'a>]) -> Result<Tree, Unknown> {
         let mut tree = Tree::with_capacity(runs.iter().map(|run| 2 * run.0.len()).sum());
         runs.iter().try_for_each(|&run| self.visit(cx, run, |node| tree.push(node)))?;
         seal(tree)
     }
 
     /// The instances of unshifted trees.
-    pub fn apply_all(&self, cx: &Context, trees: &'a [Tree]) -> Result<Vec<Tree>, Spent> {
+    pub fn apply_all(&self, cx: &Context, trees: &'a [Tree]) -> Result<Vec<Tree>, Unknown> {
         trees.iter().map(|tree| self.apply(cx, &[(tree, 0)])).collect()
     }
 
@@ -98,7 +99,7 @@ impl<'a> Unifier<'a> {
         tree: &'a [Node],
         position: usize,
         new: Shifted<'a>,
-    ) -> Result<Tree, Spent> {
+    ) -> Result<Tree, Unknown> {
         self.apply(cx, &[(&tree[..position], 0), new, (&tree[position + tree[position].size as usize..], 0)])
     }
 }

@@ -8,12 +8,12 @@
 
 use smallvec::SmallVec;
 
-use super::{Learned, next_tuple};
+use super::{Congruence, next_tuple};
 use crate::collections::{HashMap, IndexSet};
 use crate::pattern::lgg;
 use crate::rewrite::Rule;
 use crate::rewrite::normalize::bottom_up;
-use crate::term::{Substitution, Term, Terms};
+use crate::term::{Substitution, Symbol, Term, Terms};
 
 /// How many of the first classes, and of the nearest with the same root, are tried in place of an argument.
 const ALTERNATIVES: usize = 3;
@@ -30,7 +30,7 @@ enum Node {
     Symbol(usize, Vec<usize>),
 }
 
-impl Learned {
+impl Congruence {
     /// Few rules, with variables, that terminate and give every ground term the same normal form.
     ///
     /// They need not be confluent on terms with variables.
@@ -44,7 +44,8 @@ impl Learned {
             }
             let (mut rule, mut covered) = (self.rule(seed), vec![seed]);
             for neighbour in self.neighbours(seed, &alternatives) {
-                let (known, next) = (rule.to_term(terms), self.rule(neighbour).to_term(terms));
+                let [known, next] = [&rule, &self.rule(neighbour)]
+                    .map(|rule| terms.compound(Symbol::ARROW, &[rule.lhs, rule.rhs]));
                 let general = lgg(terms, known, next);
                 if general != known
                     && let Ok(general) = Rule::from_term(terms, general)

@@ -1,25 +1,26 @@
 //! Learning a rewrite system from class queries, after Jayasrirani, Thomas, Nagar and Robinson.
 
-mod congruence;
 mod generalize;
 mod signature;
+mod verify;
 
 pub use signature::{Signature, SignatureError};
 
-use super::{Cause, Normalizer, Rule};
+use super::{NormalizeError, Normalizer, Rule};
+use crate::Unknown;
 use crate::collections::IndexSet;
 use crate::oracle::{ClassOracle, OracleError};
 use crate::term::{Term, Terms};
 
 /// Why no system was learned.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum LearnError {
+pub enum CongruenceError {
     /// The target has more classes than this limit, and perhaps infinitely many.
     #[error("the target has more than {0} classes, and perhaps infinitely many")]
     TooManyClasses(usize),
     /// Two trees have one root and congruent arguments, but different classes.
     #[error("the teacher is no congruence: {explanation}")]
-    NoCongruence {
+    Violated {
         /// The two trees.
         witness: [Term; 2],
         /// The same in words.
@@ -30,9 +31,9 @@ pub enum LearnError {
     Oracle(#[from] OracleError),
 }
 
-/// A finite algebra, as the answers to the learner's queries.
+/// A congruence with finitely many classes, as the answers to the learner's queries.
 #[derive(Clone, Debug)]
-pub struct Learned {
+pub struct Congruence {
     signature: Signature,
     /// The teacher's name for each class.
     names: IndexSet<Term>,
@@ -41,6 +42,7 @@ pub struct Learned {
     queries: Vec<Query>,
     /// For each symbol, the query for each tuple of classes, in lexicographic order.
     tables: Vec<Vec<u32>>,
+    checks: usize,
 }
 
 /// A symbol over representatives, and its class.
@@ -54,70 +56,84 @@ struct Query {
     cell: u32,
 }
 
-/// Learns a congruence with at most `max_classes` classes.
+/// Learns a congruence with finitely many classes, as a convergent rewrite system.
 ///
 /// It asks about each symbol over each tuple of representatives, by height and then in the signature's
-/// order. For n classes that is exactly Σ nᵃʳⁱᵗʸ queries. It trusts the answers; see [`Learned::verify`].
+/// order. For n classes that is exactly Σ nᵃʳⁱᵗʸ queries. No tree is asked about twice, so it needs no cache.
 ///
 /// ```
-/// use hornwood::rewrite::{Normalizer, Signature, Theory, learn};
+/// use hornwood::rewrite::{CongruenceLearner, Normalizer, Signature, Specification};
 /// use hornwood::syntax::Source;
 ///
 /// let mut terms = hornwood::term::Terms::new();
-/// let target = Theory::read(&Source::new("parity.pl", "s(s(X)) -> X."), &mut terms)?;
-/// let mut teacher = Normalizer::new(&terms, &target.rules);
+/// let target = Specification::read(&mut terms, &Source::new("parity.pl", "s(s(X)) -> X."))?;
+/// let mut teacher = Normalizer::new(&terms, target.rules()?);
 /// let signature = Signature::parse(&mut terms, "0/0, s/1")?;
-/// let learned = learn(&mut terms, &signature, &mut teacher, 100)?;
-/// assert_eq!(learned.queries(), 3);
-/// assert_eq!(learned.rules()[0].to_text(&mut terms), "s(s(0)) -> 0.");
+/// let parity = CongruenceLearner::default().learn(&mut terms, &signature, &mut teacher)?;
+/// assert_eq!(parity.queries(), 3);
+/// assert_eq!(parity.rules()[0].display(&terms).to_string(), "s(s(0)) -> 0.");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn learn(
-    terms: &mut Terms,
-    signature: &Signature,
-    teacher: &mut impl ClassOracle,
-    max_classes: usize,
-) -> Result<Learned, LearnError> {
-    let (names, firsts, queries, tables) = Default::default();
-    let mut learned = Learned { signature: signature.clone(), names, firsts, queries, tables };
-    // The classes below `old` have been tried together already, and those below `known` are tried now.
-    let (mut old, mut known, mut args) = (0, 0, vec![]);
-    for height in 0.. {
-        for symbol in (0..signature.len()).filter(|&symbol| (signature.arity(symbol) == 0) == (height == 0)) {
-            let mut tuple = vec![0; signature.arity(symbol)];
-            loop {
-                if tuple.iter().all(|&class| class < old)
-                    && let Some(last) = tuple.last_mut()
-                {
-                    *last = old;
-                }
-                args.clear();
-                args.extend(tuple.iter().map(|&class| learned.representative(class)));
-                let tree = signature.apply(terms, symbol, &args);
-                let (class, new) = learned.names.insert_full(teacher.class(terms, tree)?);
-                if class >= max_classes {
-                    return Err(LearnError::TooManyClasses(max_classes));
-                }
-                learned.firsts.extend(new.then_some(learned.queries.len()));
-                learned.queries.push(Query {
-                    tree,
-                    symbol: symbol as u32,
-                    height,
-                    class: class as u32,
-                    cell: 0,
-                });
-                if !next_tuple(&mut tuple, known) {
-                    break;
+#[derive(Clone, Copy, Debug)]
+pub struct CongruenceLearner {
+    /// It gives up on a target with more classes than this. The default is 500.
+    pub max_classes: usize,
+    /// The most random deeper trees with which it tests that the teacher is a congruence. Passing proves
+    /// nothing. The default is 200.
+    pub checks: usize,
+    /// The seed of those trees.
+    pub seed: u64,
+}
+
+impl Default for CongruenceLearner {
+    fn default() -> Self {
+        Self { max_classes: 500, checks: 200, seed: 0 }
+    }
+}
+
+impl CongruenceLearner {
+    /// Learns the teacher's congruence on the ground trees of `signature`.
+    pub fn learn(
+        &self,
+        terms: &mut Terms,
+        signature: &Signature,
+        teacher: &mut impl ClassOracle,
+    ) -> Result<Congruence, CongruenceError> {
+        let mut congruence = Congruence::new(signature.clone());
+        // The classes below `old` have been tried together already, and those below `known` are tried now.
+        let (mut old, mut known, mut args) = (0, 0, vec![]);
+        for height in 0.. {
+            for symbol in
+                (0..signature.len()).filter(|&symbol| (signature.arity(symbol) == 0) == (height == 0))
+            {
+                let mut tuple = vec![0; signature.arity(symbol)];
+                loop {
+                    if tuple.iter().all(|&class| class < old)
+                        && let Some(last) = tuple.last_mut()
+                    {
+                        *last = old;
+                    }
+                    args.clear();
+                    args.extend(tuple.iter().map(|&class| congruence.representative(class)));
+                    let tree = signature.apply(terms, symbol, &args);
+                    congruence.record(tree, symbol, height, teacher.class(terms, tree)?);
+                    if congruence.firsts.len() > self.max_classes {
+                        return Err(CongruenceError::TooManyClasses(self.max_classes));
+                    }
+                    if !next_tuple(&mut tuple, known) {
+                        break;
+                    }
                 }
             }
+            (old, known) = (known, congruence.firsts.len());
+            if old == known {
+                break;
+            }
         }
-        (old, known) = (known, learned.firsts.len());
-        if old == known {
-            break;
-        }
+        congruence.tabulate(terms);
+        congruence.checks = congruence.verify(terms, teacher, self.checks, self.seed)?;
+        Ok(congruence)
     }
-    learned.tabulate(terms);
-    Ok(learned)
 }
 
 /// Moves on to the next tuple of numbers below `bound`, and says whether there is one.
@@ -128,10 +144,35 @@ fn next_tuple(tuple: &mut [usize], bound: usize) -> bool {
     })
 }
 
-impl Learned {
-    /// The number of queries that it took.
+impl Congruence {
+    fn new(signature: Signature) -> Self {
+        Self {
+            signature,
+            names: IndexSet::default(),
+            firsts: vec![],
+            queries: vec![],
+            tables: vec![],
+            checks: 0,
+        }
+    }
+
+    /// Notes that the teacher gave `name` to the class of `tree`.
+    fn record(&mut self, tree: Term, symbol: usize, height: u32, name: Term) {
+        let (class, new) = self.names.insert_full(name);
+        if new {
+            self.firsts.push(self.queries.len());
+        }
+        self.queries.push(Query { tree, symbol: symbol as u32, height, class: class as u32, cell: 0 });
+    }
+
+    /// The number of queries that learning took.
     pub fn queries(&self) -> usize {
         self.queries.len()
+    }
+
+    /// The number of further queries that tested the teacher.
+    pub fn checks(&self) -> usize {
+        self.checks
     }
 
     /// One tree for each class. These are the normal forms.
@@ -197,8 +238,8 @@ impl Learned {
 /// The class of a tree is its normal form.
 impl ClassOracle for Normalizer {
     fn class(&mut self, terms: &mut Terms, tree: Term) -> Result<Term, OracleError> {
-        self.normalize(terms, tree).map_err(|error| match error.cause {
-            Cause::Interrupt(interrupt) => interrupt.into(),
+        self.normalize(terms, tree).map_err(|error| match error {
+            NormalizeError::Unknown { cause: cause @ Unknown::Interrupted(_), .. } => cause.into(),
             _ => OracleError::Failed(format!(
                 "the target gives {} no normal form: {error}",
                 terms.display(tree)

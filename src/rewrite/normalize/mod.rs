@@ -2,6 +2,7 @@
 
 mod code;
 mod compile;
+mod error;
 mod heap;
 mod machine;
 mod trace;
@@ -10,16 +11,21 @@ mod watch;
 use std::cmp::Reverse;
 use std::convert::Infallible;
 
+pub use error::NormalizeError;
 pub use trace::Step;
-pub use watch::{Cause, Limits, Unfinished};
 
 use self::code::Program;
+use self::error::Stop;
 use self::machine::Machine;
 use self::watch::Watch;
 use super::Rule;
 use super::head::Heads;
 use crate::collections::HashMap;
 use crate::term::{Term, Terms};
+use crate::{Budget, Meter};
+
+/// The machine's addresses reach no further than this many MiB.
+const MAX_MEGABYTES: usize = 8192;
 
 /// Rules compiled once, to normalise many terms of the same store.
 ///
@@ -49,11 +55,17 @@ pub struct Normalizer {
     heads: Heads,
     program: Program,
     machine: Machine,
-    limits: Limits,
-    steps: u64,
+    steps_per_term: u64,
+    megabytes: usize,
+    meter: Meter,
 }
 
 impl Normalizer {
+    /// The default steps for each term. A step tries to rewrite a subterm, or compares two nodes.
+    pub const STEPS: u64 = 4_000_000_000;
+    /// The default working memory, in MiB.
+    pub const MEGABYTES: usize = 2048;
+
     /// Compiles the rules, in time linear in their size.
     pub fn new(terms: &Terms, rules: &[Rule]) -> Self {
         let mut heights = HashMap::default();
@@ -67,21 +79,28 @@ impl Normalizer {
         let program = compile::compile(terms, rules, &order, &mut heads);
         let mut machine = Machine::default();
         machine.heap.cells.clone_from(&program.literals);
-        Self { rules: rules.to_vec(), order, heads, program, machine, limits: Limits::default(), steps: 0 }
+        let (steps_per_term, megabytes, meter) =
+            (Self::STEPS, Self::MEGABYTES, Meter::new(&Budget::default()));
+        Self { rules: rules.to_vec(), order, heads, program, machine, steps_per_term, megabytes, meter }
     }
 
-    /// Sets the limits, which apply to each term separately.
-    pub fn with_limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
+    /// Gives each term this budget.
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { steps_per_term: budget.steps, meter: Meter::new(&budget), ..self }
     }
 
-    /// The steps taken for all terms so far; see [`Limits::steps`].
+    /// Limits the working memory to roughly so many MiB. More than 8,192 is not used.
+    pub fn with_megabytes(self, megabytes: usize) -> Self {
+        Self { megabytes: megabytes.min(MAX_MEGABYTES), ..self }
+    }
+
+    /// The steps taken for all terms so far.
     pub fn steps(&self) -> u64 {
-        self.steps
+        self.meter.used()
     }
 
     /// The normal form of `term`.
-    pub fn normalize(&mut self, terms: &mut Terms, term: Term) -> Result<Term, Unfinished> {
+    pub fn normalize(&mut self, terms: &mut Terms, term: Term) -> Result<Term, NormalizeError> {
         let known_heads = self.heads.len();
         let result = self.evaluate(terms, term);
         self.heads.truncate(known_heads);
@@ -91,9 +110,12 @@ impl Normalizer {
     }
 
     /// Normalises the distinct subterms from the bottom up, into the first slots of the stack.
-    fn evaluate(&mut self, terms: &mut Terms, term: Term) -> Result<Term, Unfinished> {
+    fn evaluate(&mut self, terms: &mut Terms, term: Term) -> Result<Term, NormalizeError> {
         let Self { heads, program, machine, .. } = self;
-        let mut watch = Watch::new(program, &self.limits, machine);
+        self.meter.allow(self.steps_per_term);
+        // Short runs never pause, so a long series of them must look at the deadline here.
+        self.meter.charge(1).map_err(|cause| Stop::Unknown(cause).among(terms, []))?;
+        let mut watch = Watch::new(program, &self.meter, self.megabytes << 20, machine);
         let mut slots = HashMap::default();
         let root = try_bottom_up(terms, term, &mut slots, |term, slots| {
             let (head, args, slot) = (heads.number(terms, term), terms.args(term), slots.len());
@@ -115,10 +137,10 @@ impl Normalizer {
             }
             Ok(slot)
         });
-        self.steps += watch.steps(machine);
+        watch.grant(machine, 0);
         match root {
             Ok(slot) => Ok(machine.heap.export(program, heads, terms, machine.stack[slot])),
-            Err(cause) => Err(Unfinished::new(terms, cause, &self.rules, watch.involved())),
+            Err(stop) => Err(Stop::among(stop, terms, watch.involved.iter().map(|&rule| &self.rules[rule]))),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cause, Normalizer, Unfinished, bottom_up};
+use super::error::Stop;
+use super::{NormalizeError, Normalizer, bottom_up};
+use crate::Unknown;
 use crate::collections::{HashMap, HashSet};
 use crate::rewrite::Condition;
 use crate::term::{Substitution, Term, Terms};
@@ -33,7 +35,7 @@ impl Normalizer {
         terms: &mut Terms,
         mut term: Term,
         mut visit: impl FnMut(&mut Terms, Step),
-    ) -> Result<Term, Unfinished> {
+    ) -> Result<Term, NormalizeError> {
         let (mut normal, mut seen, mut applied) = (HashSet::default(), HashMap::default(), vec![]);
         let (mut sizes, mut nodes) = (HashMap::<Term, usize>::default(), 0_usize);
         while let Some(step) = self.step(terms, term, &mut normal)? {
@@ -44,19 +46,20 @@ impl Normalizer {
                 terms.args(term).iter().fold(1, |size, arg| sizes[arg].saturating_add(size))
             }));
             let recent = applied.len().saturating_sub(RECENT);
-            let (cause, from) = match (seen.get(&term), self.limits.deadline.check()) {
-                (_, Err(interrupt)) => (interrupt.into(), recent),
-                _ if applied.len() as u64 > self.limits.steps => (Cause::Steps, recent),
-                _ if nodes / NODES_PER_MEGABYTE >= self.limits.megabytes => (Cause::Memory, recent),
-                (earlier, _) => {
-                    self.steps += 1;
+            self.meter.allow(self.steps_per_term.saturating_sub(applied.len() as u64 - 1));
+            let (stop, from) = match self.meter.charge(1) {
+                Err(cause) => (Stop::Unknown(cause), recent),
+                _ if nodes / NODES_PER_MEGABYTE >= self.megabytes => {
+                    (Stop::Unknown(Unknown::OutOfMemory), recent)
+                }
+                Ok(()) => {
                     visit(terms, step);
-                    let Some(&from) = earlier else { continue };
-                    (Cause::Loop, from)
+                    let Some(&from) = seen.get(&term) else { continue };
+                    (Stop::Loop, from)
                 }
             };
-            let rules = BTreeSet::from_iter(applied.drain(from..)).into_iter().collect();
-            return Err(Unfinished::new(terms, cause, &self.rules, rules));
+            let involved = BTreeSet::from_iter(applied.drain(from..));
+            return Err(stop.among(terms, involved.into_iter().map(|rule| &self.rules[rule])));
         }
         Ok(term)
     }
@@ -67,7 +70,7 @@ impl Normalizer {
         terms: &mut Terms,
         term: Term,
         normal: &mut HashSet<Term>,
-    ) -> Result<Option<Step>, Unfinished> {
+    ) -> Result<Option<Step>, NormalizeError> {
         let mut path = vec![term];
         while let Some(&redex) = path.last() {
             if let Some(&arg) = terms.args(redex).iter().find(|&arg| !normal.contains(arg)) {
@@ -91,7 +94,7 @@ impl Normalizer {
     }
 
     /// The first rule that applies at the root of `redex`, and what it gives.
-    fn contract(&mut self, terms: &mut Terms, redex: Term) -> Result<Option<(usize, Term)>, Unfinished> {
+    fn contract(&mut self, terms: &mut Terms, redex: Term) -> Result<Option<(usize, Term)>, NormalizeError> {
         'rules: for rank in 0..self.order.len() {
             let rule = self.order[rank];
             let Some(theta) = Substitution::matching(terms, self.rules[rule].lhs, redex) else { continue };

@@ -2,7 +2,8 @@
 
 use super::Order;
 use super::precedence::{Precedence, Truth};
-use crate::rewrite::flat::{Context, Node, Pair, Search, Spent, at, duplicates};
+use crate::Unknown;
+use crate::rewrite::flat::{Context, Node, Pair, Search, at, duplicates};
 
 fn weight(weights: &[u64], term: &[Node]) -> u64 {
     term.iter().map(|node| if node.is_var() { 1 } else { weights[node.head as usize] }).sum()
@@ -14,7 +15,7 @@ pub fn greater<'t>(
     weights: &[u64],
     mut left: &'t [Node],
     mut right: &'t [Node],
-) -> Result<Truth, Spent> {
+) -> Result<Truth, Unknown> {
     loop {
         cx.spend(4 + left.len() + right.len())?;
         let (heavy, light) = (weight(weights, left), weight(weights, right));
@@ -37,7 +38,7 @@ impl Order {
     /// The order with these weights, raised where needed to make it well founded.
     ///
     /// A constant weighs at least one. Only one unary symbol may weigh nothing, and it is above all others.
-    pub fn kbo(cx: &Context, weights: &mut [u64]) -> Result<Self, Spent> {
+    pub fn kbo(cx: &Context, weights: &mut [u64]) -> Result<Self, Unknown> {
         let weightless = Vec::from_iter((0..weights.len()).filter(|&f| weights[f] == 0 && cx.arity(f) == 1));
         let top = (!weightless.is_empty()).then(|| weightless[cx.random(weightless.len())]);
         for (g, weight) in weights.iter_mut().enumerate().filter(|&(g, _)| Some(g) != top) {

@@ -2,17 +2,23 @@
 
 use super::Order;
 use super::precedence::{Precedence, Truth};
-use crate::rewrite::flat::{Context, Node, Spent, args, at};
+use crate::Unknown;
+use crate::rewrite::flat::{Context, Node, args, at};
 
 impl Order {
     /// The path order with nothing decided.
-    pub fn lpo(cx: &Context) -> Result<Self, Spent> {
+    pub fn lpo(cx: &Context) -> Result<Self, Unknown> {
         Ok(Self { precedence: Precedence::undecided(cx)?, weights: None })
     }
 }
 
 /// Compares every subterm of `left` with every subterm of `right`, from the leaves up.
-pub fn greater(cx: &Context, precedence: &Precedence, left: &[Node], right: &[Node]) -> Result<Truth, Spent> {
+pub fn greater(
+    cx: &Context,
+    precedence: &Precedence,
+    left: &[Node],
+    right: &[Node],
+) -> Result<Truth, Unknown> {
     cx.spend(10 + 3 * left.len() * right.len())?;
     let width = right.len();
     let mut table = vec![Truth::False; left.len() * width];

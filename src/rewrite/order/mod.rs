@@ -7,7 +7,8 @@ mod precedence;
 use std::cmp::Reverse;
 
 use self::precedence::{Precedence, Truth};
-use super::flat::{Context, Node, Pair, Search, Spent};
+use super::flat::{Context, Node, Pair, Search};
+use crate::Unknown;
 
 /// A lexicographic path order, or with weights a Knuth–Bendix order.
 #[derive(Clone, Debug)]
@@ -24,7 +25,7 @@ enum Outcome {
 }
 
 impl Order {
-    fn compare(&self, cx: &Context, left: &[Node], right: &[Node]) -> Result<Truth, Spent> {
+    fn compare(&self, cx: &Context, left: &[Node], right: &[Node]) -> Result<Truth, Unknown> {
         match &self.weights {
             None => lpo::greater(cx, &self.precedence, left, right),
             Some(weights) => kbo::greater(cx, &self.precedence, weights, left, right),
@@ -36,7 +37,7 @@ impl Order {
     }
 
     /// Puts a symbol above all those that are not yet above it.
-    pub fn promote(&mut self, cx: &Context, symbol: usize) -> Result<(), Spent> {
+    pub fn promote(&mut self, cx: &Context, symbol: usize) -> Result<(), Unknown> {
         for other in (0..cx.symbols()).filter(|&other| other != symbol) {
             if let Truth::Open(choice) = self.precedence.above(symbol as u32, other as u32) {
                 cx.spend(cx.symbols())?;
@@ -73,7 +74,7 @@ impl Order {
         queue: &[usize],
         failures: &mut [usize],
         mut patience: usize,
-    ) -> Result<Outcome, Spent> {
+    ) -> Result<Outcome, Unknown> {
         cx.spend(self.precedence.cost())?;
         let mut open = vec![(self.clone(), 0)];
         while let Some((mut order, done)) = open.pop() {

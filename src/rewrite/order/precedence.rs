@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
 
-use crate::rewrite::flat::{Context, Node, Spent, args, at};
+use crate::Unknown;
+use crate::rewrite::flat::{Context, Node, args, at};
 
 /// An undecided part of a precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ pub struct Precedence {
 }
 
 impl Precedence {
-    pub fn undecided(cx: &Context) -> Result<Self, Spent> {
+    pub fn undecided(cx: &Context) -> Result<Self, Unknown> {
         let symbols = cx.symbols();
         cx.spend(symbols * symbols / 8)?;
         Ok(Self { above: FixedBitSet::with_capacity(symbols * symbols), forward: vec![None; symbols] })

@@ -7,10 +7,11 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::polynomial;
+use crate::Unknown;
 use crate::collections::{HashSet, IndexMap, IndexSet};
 use crate::rewrite::flat::{
-    Constraints, Context, Decrease, Index, Node, Pair, Search, Spent, System, Tree, args, at, compatible,
-    contains, replace,
+    Constraints, Context, Decrease, Index, Node, Pair, Search, System, Tree, args, at, compatible, contains,
+    replace,
 };
 
 pub fn prove(cx: &Context, system: &System) -> Search<Vec<String>> {
@@ -48,7 +49,7 @@ pub fn prove(cx: &Context, system: &System) -> Search<Vec<String>> {
 
 /// The term with a variable for each argument part that rewriting might change, and the positions at
 /// which a rule might come to apply.
-fn capped(cx: &Context, system: &System, term: &[Node]) -> Result<(Tree, Vec<usize>), Spent> {
+fn capped(cx: &Context, system: &System, term: &[Node]) -> Result<(Tree, Vec<usize>), Unknown> {
     let (mut cap, mut calls) = (term.to_vec(), vec![]);
     // Going backwards leaves the earlier positions as they were.
     for position in (0..term.len()).rev().filter(|&position| !term[position].is_var()) {
@@ -66,7 +67,7 @@ fn capped(cx: &Context, system: &System, term: &[Node]) -> Result<(Tree, Vec<usi
 }
 
 /// The strongly connected components of the graph of pairs that may follow each other.
-fn cycles(cx: &Context, system: &System, pairs: Vec<Pair>) -> Result<Vec<Vec<Pair>>, Spent> {
+fn cycles(cx: &Context, system: &System, pairs: Vec<Pair>) -> Result<Vec<Vec<Pair>>, Unknown> {
     let index = Index::new(pairs.iter().map(|pair| &pair.lhs[..]));
     let mut graph = DiGraph::<(), ()>::new();
     let nodes = Vec::from_iter(pairs.iter().map(|_| graph.add_node(())));
@@ -87,7 +88,7 @@ fn cycles(cx: &Context, system: &System, pairs: Vec<Pair>) -> Result<Vec<Vec<Pai
 }
 
 /// The rules for the symbols that the arguments of the pairs can call, directly or not.
-fn usable_rules(cx: &Context, system: &System, pairs: &[Pair]) -> Result<Vec<Pair>, Spent> {
+fn usable_rules(cx: &Context, system: &System, pairs: &[Pair]) -> Result<Vec<Pair>, Unknown> {
     let mut called = HashSet::from_iter(pairs.iter().flat_map(|pair| &pair.rhs[1..]).map(|node| node.head));
     loop {
         cx.spend(system.rules.iter().map(|rule| 4 + rule.size()).sum())?;

@@ -6,7 +6,8 @@ mod polynomial;
 
 use super::flat::{Context, Pair, Search, System};
 use super::order::Order;
-use super::{Budget, Rule, Verdict};
+use super::{Rule, Verdict};
+use crate::Budget;
 use crate::term::Terms;
 
 /// Checks that no term can be rewritten for ever, in any order of steps.
@@ -15,22 +16,24 @@ use crate::term::Terms;
 /// sequence whose last term contains an instance of its first.
 ///
 /// ```
-/// use hornwood::rewrite::{Answer, Budget, Theory, check_termination};
+/// use hornwood::Budget;
+/// use hornwood::rewrite::{Answer, CHECK_STEPS, Specification, check_termination};
 /// use hornwood::syntax::Source;
 ///
 /// let mut terms = hornwood::term::Terms::new();
 /// let source = Source::new("rules.pl", "f(s(X)) -> g(X).  g(X) -> s(f(s(X))).");
-/// let rules = Theory::read(&source, &mut terms)?.rules;
-/// assert_eq!(check_termination(&mut terms, &rules, &Budget::check()).answer, Answer::No);
-/// assert_eq!(check_termination(&mut terms, &rules[..1], &Budget::check()).answer, Answer::Yes);
+/// let (file, budget) = (Specification::read(&mut terms, &source)?, Budget::of(CHECK_STEPS));
+/// assert_eq!(check_termination(&mut terms, file.rules()?, &budget, 0).answer, Answer::No);
+/// assert_eq!(check_termination(&mut terms, &file.rules()?[..1], &budget, 0).answer, Answer::Yes);
 /// # Ok::<(), hornwood::syntax::Diagnostics>(())
 /// ```
-pub fn check_termination(terms: &mut Terms, rules: &[Rule], budget: &Budget) -> Verdict {
-    let mut cx = Context::new(terms, budget);
+pub fn check_termination(terms: &mut Terms, rules: &[Rule], budget: &Budget, seed: u64) -> Verdict {
+    let mut cx = Context::new(terms, budget, seed);
     let calls = cx.pairs(rules.iter().flat_map(|rule| rule.evaluated().map(|term| (rule.lhs, term))));
     let certain = rules.iter().filter(|rule| rule.conditions.is_empty());
-    let (Ok(calls), Ok(certain)) = (calls, cx.pairs(certain.map(|rule| (rule.lhs, rule.rhs)))) else {
-        return Verdict::too_large();
+    let (calls, certain) = match (calls, cx.pairs(certain.map(|rule| (rule.lhs, rule.rhs)))) {
+        (Ok(calls), Ok(certain)) => (calls, certain),
+        (Err(cause), _) | (_, Err(cause)) => return cause.into(),
     };
     let proof = || {
         let note = "Conditions are ignored, and each term in one is treated as another right side.";
@@ -40,7 +43,7 @@ pub fn check_termination(terms: &mut Terms, rules: &[Rule], budget: &Budget) -> 
     (cx.attempt(1, || loops::find(&cx, &certain)))
         .or_else(|| cx.attempt(70, proof))
         .or_else(|| cx.attempt(100, || loops::find(&cx, &certain)))
-        .unwrap_or_else(|| Verdict::unsettled(&cx))
+        .unwrap_or_else(|| cx.cause().into())
 }
 
 /// A path order or a Knuth–Bendix order that orients the rules.

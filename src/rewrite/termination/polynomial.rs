@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
+use crate::Unknown;
 use crate::collections::{IndexMap, IndexSet};
-use crate::rewrite::flat::{Constraints, Context, Decrease, Node, Pair, Search, Spent};
+use crate::rewrite::flat::{Constraints, Context, Decrease, Node, Pair, Search};
 
 /// Removes the rules that decrease strictly in a monotone interpretation in which none increases.
 ///
@@ -97,7 +98,7 @@ impl Interpretation {
     }
 
     /// Compares a rule's sides where all variables are zero, where each alone is large, and where all are.
-    fn estimate(&self, cx: &Context, rule: usize, values: &[u8]) -> Result<Decrease, Spent> {
+    fn estimate(&self, cx: &Context, rule: usize, values: &[u8]) -> Result<Decrease, Unknown> {
         let (lhs, rhs, variables) = &self.rules[rule];
         let mut decrease = Decrease::Weak;
         for point in 0..=variables + usize::from(*variables > 1) {
@@ -114,7 +115,7 @@ impl Interpretation {
         Ok(decrease)
     }
 
-    fn compare(&self, cx: &Context, rule: usize, values: &[u8]) -> Result<Decrease, Spent> {
+    fn compare(&self, cx: &Context, rule: usize, values: &[u8]) -> Result<Decrease, Unknown> {
         let (lhs, rhs, _) = &self.rules[rule];
         let variable = |x| Polynomial([(vec![x], 1)].into());
         let (left, right) = (evaluate(cx, lhs, values, variable)?, evaluate(cx, rhs, values, variable)?);
@@ -147,7 +148,7 @@ impl Interpretation {
 trait Semiring: Sized {
     fn constant(value: u8) -> Self;
     /// Adds `left * right`.
-    fn add_product(&mut self, cx: &Context, left: &Self, right: &Self) -> Result<(), Spent>;
+    fn add_product(&mut self, cx: &Context, left: &Self, right: &Self) -> Result<(), Unknown>;
 }
 
 #[inline]
@@ -156,7 +157,7 @@ fn evaluate<T: Semiring>(
     side: &[Node],
     values: &[u8],
     variable: impl Fn(usize) -> T,
-) -> Result<T, Spent> {
+) -> Result<T, Unknown> {
     let mut stack: SmallVec<[T; 16]> = SmallVec::new();
     for node in side.iter().rev() {
         if let Some(number) = node.as_var() {
@@ -185,7 +186,7 @@ impl Semiring for f64 {
     }
 
     #[inline]
-    fn add_product(&mut self, _: &Context, left: &Self, right: &Self) -> Result<(), Spent> {
+    fn add_product(&mut self, _: &Context, left: &Self, right: &Self) -> Result<(), Unknown> {
         *self += left * right;
         Ok(())
     }
@@ -205,14 +206,15 @@ impl Semiring for Polynomial {
         Self((value > 0).then(|| (vec![], value.into())).into_iter().collect())
     }
 
-    fn add_product(&mut self, cx: &Context, left: &Self, right: &Self) -> Result<(), Spent> {
+    fn add_product(&mut self, cx: &Context, left: &Self, right: &Self) -> Result<(), Unknown> {
         for (xs, a) in &left.0 {
             for (ys, b) in &right.0 {
                 cx.spend(30 + xs.len() + ys.len())?;
                 let mut monomial = [&xs[..], ys].concat();
                 monomial.sort_unstable();
                 let sum = self.0.entry(monomial).or_default();
-                *sum = a.checked_mul(*b).and_then(|product| product.checked_add(*sum)).ok_or(Spent)?;
+                let total = a.checked_mul(*b).and_then(|product| product.checked_add(*sum));
+                *sum = total.ok_or(Unknown::TooLarge("a coefficient is over 2¹²⁸"))?;
             }
         }
         Ok(())

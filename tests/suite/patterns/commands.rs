@@ -79,7 +79,7 @@ fn identify_refuses_what_it_cannot_learn() {
     assert_fails(
         &scratch.hornwood(&["identify", "ordered-tree", "--ask"]),
         2,
-        &["any examples?", "the input ended"],
+        &["any examples?", "replies ended"],
     );
 }
 

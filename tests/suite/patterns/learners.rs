@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use hornwood::exact::{Class, learn_clausal_forest, learn_into_forest, learn_onto_tree};
-use hornwood::oracle::{Answer, Counts, FromFn, Layer, Limit, Next, OracleError, Query, Wrapped};
+use hornwood::oracle::{Counts, FromFn, Layer, Next, OracleError, Query, Quota, Reply, Wrapped};
 use hornwood::pattern::Semantics;
 use hornwood::term::{Term, Terms};
 use rand::RngExt;
@@ -28,9 +28,9 @@ struct Observer {
 }
 
 impl Layer for Observer {
-    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError> {
+    fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError> {
         let answer = next(terms)?;
-        if let Answer::No(Some(found)) = &answer {
+        if let Reply::No(Some(found)) = &answer {
             self.largest_example = self.largest_example.max(size(terms, found.instance));
             self.symbols.extend(terms.subterms(found.instance).map(|node| terms.functor(node)));
         }
@@ -121,7 +121,7 @@ fn symmetric_into_targets() {
 
 #[test]
 fn membership_queries_can_replace_subset_queries() {
-    for class in Class::ALL.into_iter().filter(|class| class.needs_superset().is_none()) {
+    for class in Class::ALL.into_iter().filter(|class| !class.needs_superset()) {
         for seed in 0..200 {
             let (terms, rng) = (&mut Terms::new(), &mut rng(seed));
             let target = random_target(terms, rng, class);
@@ -228,13 +228,13 @@ fn a_variable_can_be_both_a_literal_and_an_argument() {
 fn no_learner_loops_for_a_teacher_that_lies() {
     struct Liar(Rng);
     impl Layer for Liar {
-        fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError> {
+        fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError> {
             Ok(match (query, next(terms)?) {
                 (_, answer) if self.0.random_bool(0.8) => answer,
-                (Query::Subset(_) | Query::Superset(_), answer) => (answer != Answer::Yes).into(),
-                (_, Answer::No(Some(mut found))) => {
+                (Query::Subset(_) | Query::Superset(_), answer) => (answer != Reply::Yes).into(),
+                (_, Reply::No(Some(mut found))) => {
                     found.positive = !found.positive;
-                    Answer::No(Some(found))
+                    Reply::No(Some(found))
                 }
                 (_, answer) => answer,
             })
@@ -246,7 +246,7 @@ fn no_learner_loops_for_a_teacher_that_lies() {
             let target = random_target(terms, &mut rng, class);
             let teacher = teacher(class.semantics(), &target).with_awkward(20, seed);
             let result =
-                class.learn(terms, &mut Wrapped { layer: (Limit::new(100_000), Liar(rng)), teacher });
+                class.learn(terms, &mut Wrapped { layer: (Quota::new(100_000), Liar(rng)), teacher });
             let cause = result.err().map(|error| error.cause);
             assert_ne!(cause, Some(OracleError::OutOfQueries(100_000)), "{class:?}, seed {seed}");
         }
@@ -275,7 +275,7 @@ fn a_target_outside_the_class_ends_the_run() {
     let terms = &mut Terms::new();
     let two = parse_all(terms, &["f(a)", "f(b)"]);
     let error = Class::OrderedTree.learn(terms, &mut teacher(Semantics::Ordered, &two)).unwrap_err();
-    assert!(error.to_string().starts_with("the target is not one ordered pattern"), "{error}");
+    assert!(error.to_string().starts_with("is the target a forest?"), "{error}");
     let repeats = parse_all(terms, &["f(X,X)"]);
     let error = Class::LinearForest.learn(terms, &mut teacher(Semantics::Onto, &repeats)).unwrap_err();
     assert!(error.to_string().contains("is the target in this class?"), "{error}");

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use hornwood::exact::{Class, learn_into_forest, learn_ordered_forest, with_restarts};
 use hornwood::oracle::{
-    Answer, BlackBox, Cache, ClassOracle, Confidence, Counts, EquivalenceBySampling, EquivalenceOracle,
-    FromFn, Layer, Limit, Majority, Next, OracleError, Person, Process, Query, SubsetByMembership,
+    BlackBox, Cache, ClassOracle, Confidence, Counts, EquivalenceBySampling, EquivalenceOracle, FromFn,
+    Layer, Majority, Next, OracleError, Person, Process, Query, Quota, Reply, SubsetByMembership,
     SubsetBySampling, SubsetOracle, Transcript, WitnessOracle, Wrapped,
 };
 use hornwood::pattern::{Matcher, Semantics};
@@ -34,14 +34,14 @@ fn the_cache_sees_through_renaming_but_tells_kinds_apart() {
 #[test]
 fn runs_that_share_a_transcript_repeat_no_question() {
     let cases = Class::ALL.into_iter().flat_map(|class| [(class, false), (class, true)]);
-    for (class, by_membership) in cases.filter(|&(class, by)| !by || class.needs_superset().is_none()) {
+    for (class, by_membership) in cases.filter(|&(class, by)| !by || !class.needs_superset()) {
         let scratch = Scratch::new(&[]);
         let path = scratch.path().join("log");
         let (mut asked, mut runs) = (Counts::default(), 0);
         let replay = |limit, asked: &mut Counts| {
             let terms = &mut Terms::new();
             let target = parse_all(terms, &["f(g(X,'a b'),h(Y),Z)"]);
-            let layer = (Transcript::open(&path).unwrap(), (Limit::new(limit), asked));
+            let layer = (Transcript::open(&path).unwrap(), (Quota::new(limit), asked));
             let mut teacher = Wrapped { layer, teacher: teacher(class.semantics(), &target) };
             let result = if by_membership {
                 class.learn_by_membership(terms, teacher)
@@ -67,8 +67,8 @@ fn a_transcript_names_classes_alike_in_every_run() {
     let (scratch, terms) = (Scratch::new(&[]), &mut Terms::new());
     let trees = parse_all(terms, &["a", "b"]);
     let mut classes = |trees: &[Term], limit| {
-        let layer = (Transcript::open(scratch.path().join("log")).unwrap(), Limit::new(limit));
-        let mut teacher = Wrapped { layer, teacher: FromFn(|terms, _| Ok(Answer::Class(terms.int(1)))) };
+        let layer = (Transcript::open(scratch.path().join("log")).unwrap(), Quota::new(limit));
+        let mut teacher = Wrapped { layer, teacher: FromFn(|terms, _| Ok(Reply::Class(terms.int(1)))) };
         Vec::from_iter(trees.iter().map(|&tree| teacher.class(terms, tree).unwrap()))
     };
     let first = classes(&trees[..1], 1)[0];
@@ -79,13 +79,9 @@ fn a_transcript_names_classes_alike_in_every_run() {
 fn a_majority_outvotes_random_mistakes() {
     struct Careless(Rng);
     impl Layer for Careless {
-        fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Answer, OracleError> {
+        fn ask(&mut self, terms: &mut Terms, query: Query, next: Next) -> Result<Reply, OracleError> {
             let (answer, slip) = (next(terms)?, self.0.random_bool(0.15));
-            Ok(if slip && matches!(query, Query::Subset(_)) {
-                (answer != Answer::Yes).into()
-            } else {
-                answer
-            })
+            Ok(if slip && matches!(query, Query::Subset(_)) { (answer != Reply::Yes).into() } else { answer })
         }
     }
     let successes = |votes| {
@@ -93,7 +89,7 @@ fn a_majority_outvotes_random_mistakes() {
             let terms = &mut Terms::new();
             let target = parse_all(terms, &["f(g(X,X,a),h(X,Y))"]);
             let layer =
-                (Limit::new(1000), (Majority(NonZeroUsize::new(votes).unwrap()), Careless(rng(seed))));
+                (Quota::new(1000), (Majority(NonZeroUsize::new(votes).unwrap()), Careless(rng(seed))));
             let teacher = teacher(Semantics::Into, &target).with_awkward(40, seed);
             learn_into_forest(terms, &mut Wrapped { layer, teacher }).is_ok_and(|forest| forest.len() == 1)
         };
@@ -181,5 +177,5 @@ fn a_process_that_never_reads_is_given_up_on() {
     let terms = &mut Terms::new();
     let long = terms.atom(&"a".repeat(1 << 20));
     assert!(teacher.subset(terms, &long).unwrap_err().to_string().contains("sent no reply"));
-    assert!(teacher.subset(terms, &long).unwrap_err().to_string().contains("has already failed"));
+    assert!(teacher.subset(terms, &long).unwrap_err().to_string().contains("replies ended"));
 }

@@ -1,14 +1,13 @@
-use hornwood::rewrite::{Answer, Budget, Rule, Theory, Verdict, check_confluence, check_termination};
+use hornwood::Budget;
+use hornwood::rewrite::{
+    Answer, CHECK_STEPS, Rule, Specification, Verdict, check_confluence, check_termination,
+};
 use hornwood::syntax::Source;
 use hornwood::term::{Substitution, Term, Terms};
 use rand::RngExt;
 
 use super::{plain, read, rows, theory};
 use crate::support::{Scratch, rng, run, shared};
-
-fn budget(steps: u64) -> Budget {
-    Budget { steps, ..Budget::check() }
-}
 
 /// Replays a loop step by step.
 fn assert_loops(terms: &mut Terms, rules: &[Rule], sequence: &[Term]) {
@@ -26,11 +25,11 @@ fn joinable(terms: &mut Terms, rules: &[Rule], sides: [Term; 2]) -> Option<bool>
     if left.is_disjoint(&right) { (all_left && all_right).then_some(false) } else { Some(true) }
 }
 
-fn assert_criterion(check: fn(&mut Terms, &[Rule], &Budget) -> Verdict, cases: &[(&str, Answer, &str)]) {
+fn assert_criterion(check: fn(&mut Terms, &[Rule], &Budget, u64) -> Verdict, cases: &[(&str, Answer, &str)]) {
     for &(text, answer, words) in cases {
         let terms = &mut Terms::new();
-        let rules = theory(terms, text).rules;
-        let verdict = check(terms, &rules, &budget(10_000_000));
+        let rules = theory(terms, text).rules().unwrap().to_vec();
+        let verdict = check(terms, &rules, &Budget::of(10_000_000), 0);
         assert!(
             verdict.answer == answer && verdict.reason.join("\n").contains(words),
             "{text}\n{verdict:#?}"
@@ -97,9 +96,9 @@ fn brute_force_contradicts_no_answer_on_random_rules() {
         let terms = &mut Terms::new();
         let rules = Vec::from_iter((0..rng.random_range(2..5)).map(|_| plain::random_rule(terms, rng)));
         let samples = Vec::from_iter((0..6).map(|_| plain::random_term(terms, rng, 3, 1)));
-        let text = String::from_iter(rules.iter().map(|rule| rule.to_text(terms)));
+        let text = String::from_iter(rules.iter().map(|rule| rule.display(terms).to_string()));
 
-        let termination = check_termination(terms, &rules, &budget(500_000));
+        let termination = check_termination(terms, &rules, &Budget::of(500_000), 0);
         if termination.answer == Answer::No {
             assert_loops(terms, &rules, &termination.witness);
             counts[0] += 1;
@@ -116,7 +115,7 @@ fn brute_force_contradicts_no_answer_on_random_rules() {
             counts[1] += 1;
         }
 
-        let confluence = check_confluence(terms, &rules, &budget(500_000));
+        let confluence = check_confluence(terms, &rules, &Budget::of(500_000), 0);
         if let [source, left, right] = confluence.witness[..] {
             let (reducts, _) = plain::reachable(terms, &rules, source, 300);
             assert!(reducts.contains(&left) && reducts.contains(&right), "{text}");
@@ -138,8 +137,8 @@ fn settles_most_of_the_confluence_competition_and_gets_none_wrong() {
     let mut settled = 0;
     for row in rows(&folder.join("expected.tsv")) {
         let terms = &mut Terms::new();
-        let rules = read(terms, &folder.join("problems").join(&row["file"])).rules;
-        let answer = check_confluence(terms, &rules, &budget(3_000_000)).answer.to_string();
+        let rules = read(terms, &folder.join("problems").join(&row["file"])).rules().unwrap().to_vec();
+        let answer = check_confluence(terms, &rules, &Budget::of(3_000_000), 0).answer.to_string();
         assert!(
             answer == row["expected"] || answer == "MAYBE" || row["expected"] == "OPEN",
             "{}",
@@ -159,12 +158,11 @@ fn calls_no_system_terminating_that_is_known_not_to_be() {
     assert_eq!(files.len(), 345);
     for file in files {
         let (terms, source) = (&mut Terms::new(), Source::read(scratch.path().join(file)).unwrap());
-        let (Theory { rules, .. }, improper) = Theory::read_leniently(&source, terms).unwrap();
-        if improper.is_none() {
-            let verdict = check_termination(terms, &rules, &budget(1_000_000));
+        if let Ok(rules) = Specification::read(terms, &source).unwrap().rules() {
+            let verdict = check_termination(terms, rules, &Budget::of(1_000_000), 0);
             assert_ne!(verdict.answer, Answer::Yes, "{file}");
             if verdict.answer == Answer::No {
-                assert_loops(terms, &rules, &verdict.witness);
+                assert_loops(terms, rules, &verdict.witness);
             }
         }
     }
@@ -173,12 +171,17 @@ fn calls_no_system_terminating_that_is_known_not_to_be() {
 #[test]
 fn gives_maybe_past_the_limits() {
     let terms = &mut Terms::new();
-    let deep = theory(terms, &format!("f({}0{}) -> a.", "s(".repeat(100_000), ")".repeat(100_000))).rules;
-    let small = theory(terms, "f(X) -> f(g(X)).  f(g(a)) -> f(b).  f(X, X) -> X.").rules;
+    let deep = theory(terms, &format!("f({}0{}) -> a.", "s(".repeat(100_000), ")".repeat(100_000)))
+        .rules()
+        .unwrap()
+        .to_vec();
+    let small = theory(terms, "f(X) -> f(g(X)).  f(g(a)) -> f(b).  f(X, X) -> X.").rules().unwrap().to_vec();
     for check in [check_termination, check_confluence] {
-        assert!(check(terms, &deep, &Budget::check()).reason[0].contains("more than 30000 nodes"));
-        let cancelled = Budget::check();
+        assert!(
+            check(terms, &deep, &Budget::of(CHECK_STEPS), 0).reason[0].contains("more than 30,000 nodes")
+        );
+        let cancelled = Budget::default();
         cancelled.deadline.cancel();
-        assert_eq!(check(terms, &small, &cancelled).reason, ["The search was stopped: interrupted."]);
+        assert!(check(terms, &small, &cancelled, 0).reason[0].ends_with("found: interrupted."));
     }
 }

@@ -75,9 +75,9 @@ fn bad_input_is_refused_with_its_place_and_cause() {
         ("t.pl", "X -> a.  ?- a.", "normalize", "t.pl:1:1: the left side of this rule is a variable"),
         ("t.pl", "a -> b :- a = b.", "check", "t.pl:1:1: a condition is"),
         ("t.pl", "a -> b.  likes(a, b).", "check", "t.pl:1:10: expected a rule"),
-        ("t.pl", "a = b.", "check", "t.pl: it has equations"),
+        ("t.pl", "a = b.", "check", "t.pl:1:1: an equation has no direction"),
         ("t.pl", "a -> b.", "normalize", "t.pl: it has no `?- term.`"),
-        ("t.pl", "a -> b :- c == d.", "complete", "t.pl: conditional rules cannot be completed"),
+        ("t.pl", "a -> b :- c == d.", "complete", "t.pl:1:1: conditional rules cannot be completed"),
         ("t.ari", "(format CTRS oriented)", "check", "t.ari:1:1: only `(format TRS)`"),
         (
             "t.ari",

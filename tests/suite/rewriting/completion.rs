@@ -1,7 +1,11 @@
 use std::cmp::Ordering;
 
-use hornwood::rewrite::{Answer, Budget, Completion, Incomplete, Rule, check_termination, complete, equal};
+use hornwood::rewrite::{
+    Answer, CHECK_STEPS, COMPLETION_STEPS, Completion, CompletionError, Rule, check_termination, complete,
+    equal,
+};
 use hornwood::term::{Term, Terms};
+use hornwood::{Budget, Unknown};
 use rand::RngExt;
 
 use super::{plain, read, rows, theory};
@@ -82,7 +86,7 @@ impl<'a> Order<'a> {
 fn confirm(terms: &mut Terms, equations: &[(Term, Term)], Completion { rules, reason }: &Completion) {
     match Order::read(terms, reason) {
         Some(order) => assert!(rules.iter().all(|rule| order.greater(rule.lhs(), rule.rhs())), "{reason:?}"),
-        None => assert_eq!(check_termination(terms, rules, &Budget::check()).answer, Answer::Yes),
+        None => assert_eq!(check_termination(terms, rules, &Budget::of(CHECK_STEPS), 0).answer, Answer::Yes),
     }
     for rule in rules {
         assert_eq!(plain::reducts(terms, rules, rule.lhs()), [rule.rhs()]);
@@ -95,12 +99,12 @@ fn confirm(terms: &mut Terms, equations: &[(Term, Term)], Completion { rules, re
     }
 }
 
-fn completed(text: &str) -> Result<Vec<String>, Incomplete> {
+fn completed(text: &str) -> Result<Vec<String>, CompletionError> {
     let terms = &mut Terms::new();
-    let equations = theory(terms, text).as_equations().unwrap();
-    let completion = complete(terms, &equations, &Budget { steps: 5_000_000, ..Budget::completion() })?;
+    let equations = theory(terms, text).equations().unwrap();
+    let completion = complete(terms, &equations, &Budget::of(5_000_000), 0)?;
     confirm(terms, &equations, &completion);
-    Ok(completion.rules.iter().map(|rule| rule.to_text(terms)).collect())
+    Ok(completion.rules.iter().map(|rule| rule.display(terms).to_string()).collect())
 }
 
 #[test]
@@ -125,9 +129,9 @@ fn gets_past_an_equation_that_a_consequence_simplifies() {
 
 #[test]
 fn says_why_it_fails() {
-    assert_eq!(completed("X + Y = Y + X."), Err(Incomplete::Unorientable("A + B = B + A".into())));
+    assert_eq!(completed("X + Y = Y + X."), Err(CompletionError::Unorientable("A + B = B + A".into())));
     // Kapur and Narendran showed that this has no finite convergent system over these symbols.
-    assert_eq!(completed("a(b(a(X))) = b(a(b(X)))."), Err(Incomplete::Steps));
+    assert_eq!(completed("a(b(a(X))) = b(a(b(X)))."), Err(Unknown::OutOfSteps.into()));
 }
 
 /// A term in the TPTP syntax of theorem provers.
@@ -146,7 +150,7 @@ fn confirm_consequences(terms: &mut Terms, equations: &[(Term, Term)], rules: &[
     let mut axioms = String::from_iter(equations.iter().map(|&(left, right)| axiom(terms, left, right)));
     let scratch = Scratch::new(&[]);
     for rule in rules {
-        let frozen = rule.to_term(terms);
+        let frozen = terms.list(&[rule.lhs()], rule.rhs());
         let frozen = terms.freeze(frozen);
         let [left, right] = [0, 1].map(|side| tptp(terms, terms.args(frozen)[side]));
         scratch.write("goal.p", format!("{axioms}cnf(goal, negated_conjecture, {left} != {right}).\n"));
@@ -154,7 +158,11 @@ fn confirm_consequences(terms: &mut Terms, equations: &[(Term, Term)], rules: &[
             let output = run("eprover", scratch.path(), &[strategy, "--silent", "--cpu-limit=10", "goal.p"]);
             output.stdout.contains("Proof found")
         };
-        assert!(["--auto", "-tLPO4", "-tKBO6"].into_iter().any(proves), "{}", rule.to_text(terms));
+        assert!(
+            ["--auto", "-tLPO4", "-tKBO6"].into_iter().any(proves),
+            "{}",
+            rule.display(terms).to_string()
+        );
         axioms += &axiom(terms, rule.lhs(), rule.rhs());
     }
 }
@@ -164,8 +172,8 @@ fn count_completed(steps: u64, with_prover: bool) -> Option<usize> {
     let mut count = 0;
     for row in rows(&folder.join("baselines.tsv")) {
         let terms = &mut Terms::new();
-        let equations = read(terms, &folder.join(format!("pl/{}.pl", row["name"]))).equations;
-        let Ok(completion) = complete(terms, &equations, &Budget { steps, ..Budget::completion() }) else {
+        let equations = read(terms, &folder.join(format!("pl/{}.pl", row["name"]))).equations().unwrap();
+        let Ok(completion) = complete(terms, &equations, &Budget::of(steps), 0) else {
             continue;
         };
         confirm(terms, &equations, &completion);
@@ -186,7 +194,7 @@ fn completes_most_of_the_standard_problems_on_a_small_budget() {
 #[ignore = "takes half a minute, and needs eprover"]
 fn completes_more_of_the_standard_problems_than_e() {
     if installed("eprover")
-        && let Some(count) = count_completed(Budget::completion().steps, true)
+        && let Some(count) = count_completed(COMPLETION_STEPS, true)
     {
         println!("{count} problems completed and confirmed");
         assert!(count > 87);
@@ -207,8 +215,7 @@ fn completed_rules_hold_in_every_small_model_of_random_equations() {
         let terms = &mut Terms::new();
         let equations = (0..rng.random_range(1..4)).map(|_| plain::random_rule(terms, rng));
         let equations = Vec::from_iter(equations.map(|rule| (rule.lhs(), rule.rhs())));
-        let Ok(completion) = complete(terms, &equations, &Budget { steps: 500_000, ..Budget::completion() })
-        else {
+        let Ok(completion) = complete(terms, &equations, &Budget::of(500_000), 0) else {
             continue;
         };
         confirm(terms, &equations, &completion);
@@ -247,7 +254,7 @@ fn says_that_terms_differ_only_with_a_convergent_system() {
         let terms = &mut Terms::new();
         let theory = theory(terms, text);
         let [s, t] = theory.parse(terms, [left, right]).unwrap();
-        let verdict = equal(terms, &theory, s, t, &Budget { steps: 5_000_000, ..Budget::completion() });
+        let verdict = equal(terms, &theory, [s, t], &Budget::of(5_000_000), 0).unwrap();
         assert_eq!(verdict.answer, answer, "{left} = {right} in {text}");
     }
 }

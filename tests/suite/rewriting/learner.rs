@@ -1,8 +1,10 @@
 use std::collections::{HashMap, HashSet};
 
+use hornwood::Budget;
 use hornwood::oracle::{ClassOracle, Counts, OracleError, Wrapped};
 use hornwood::rewrite::{
-    Answer, Budget, LearnError, Normalizer, Signature, check_confluence, check_termination, learn,
+    Answer, CHECK_STEPS, CongruenceError, CongruenceLearner, Normalizer, Signature, check_confluence,
+    check_termination,
 };
 use hornwood::term::{Term, Terms};
 use rand::RngExt;
@@ -55,11 +57,16 @@ fn learns_random_algebras_in_exactly_the_predicted_queries() {
         let mut counts = Counts::default();
         let teacher = Function(|terms: &Terms, tree| algebra.value(terms, tree));
         let mut teacher = Wrapped { layer: &mut counts, teacher };
-        let learned = learn(terms, &signature, &mut teacher, 100).unwrap();
-        assert!(learned.verify(terms, &mut teacher.teacher, 50, seed).unwrap() > 0);
+        let learned = CongruenceLearner { max_classes: 100, checks: 50, seed }
+            .learn(terms, &signature, &mut teacher)
+            .unwrap();
+        assert!(learned.checks() > 0);
 
         let n = HashSet::<_>::from_iter(algebra.cells.values()).len();
-        assert_eq!((counts.class as usize, learned.queries()), (n * n + 2 * n + 2, algebra.cells.len()));
+        assert_eq!(
+            (counts.class as usize - learned.checks(), learned.queries()),
+            (n * n + 2 * n + 2, algebra.cells.len())
+        );
         let representatives = HashMap::<_, _>::from_iter(
             learned.representatives().map(|tree| (algebra.value(terms, tree), tree)),
         );
@@ -68,12 +75,9 @@ fn learns_random_algebras_in_exactly_the_predicted_queries() {
         let (ground, general) = (learned.rules(), learned.generalize(terms));
         assert_eq!(ground.len(), learned.queries() - n);
         assert!(ground.iter().all(|rule| plain::reducts(terms, &ground, rule.lhs()) == [rule.rhs()]));
-        assert_eq!(check_confluence(terms, &ground, &Budget::check()).answer, Answer::Yes);
-        assert_eq!(check_termination(terms, &ground, &Budget::check()).answer, Answer::Yes);
-        assert_ne!(
-            check_termination(terms, &general, &Budget { steps: 200_000, ..Budget::check() }).answer,
-            Answer::No
-        );
+        assert_eq!(check_confluence(terms, &ground, &Budget::of(CHECK_STEPS), 0).answer, Answer::Yes);
+        assert_eq!(check_termination(terms, &ground, &Budget::of(CHECK_STEPS), 0).answer, Answer::Yes);
+        assert_ne!(check_termination(terms, &general, &Budget::of(200_000), 0).answer, Answer::No);
         folded += ground.len() - general.len();
         for rules in [ground, general] {
             for _ in 0..20 {
@@ -94,12 +98,17 @@ fn learn_rules(
     signature: &str,
     target: &str,
     max_classes: usize,
-) -> Result<(usize, Vec<String>), LearnError> {
+) -> Result<(usize, Vec<String>), CongruenceError> {
     let terms = &mut Terms::new();
-    let (signature, rules) = (Signature::parse(terms, signature).unwrap(), theory(terms, target).rules);
+    let (signature, rules) =
+        (Signature::parse(terms, signature).unwrap(), theory(terms, target).rules().unwrap().to_vec());
     let mut teacher = Normalizer::new(terms, &rules);
-    let learned = learn(terms, &signature, &mut teacher, max_classes)?;
-    Ok((learned.queries(), learned.generalize(terms).iter().map(|rule| rule.to_text(terms)).collect()))
+    let learned =
+        CongruenceLearner { max_classes, ..Default::default() }.learn(terms, &signature, &mut teacher)?;
+    Ok((
+        learned.queries(),
+        learned.generalize(terms).iter().map(|rule| rule.display(terms).to_string()).collect(),
+    ))
 }
 
 #[test]
@@ -119,7 +128,7 @@ fn gives_a_reducible_constant_its_rule() {
 
 #[test]
 fn stops_at_the_class_limit() {
-    assert_eq!(learn_rules("0/0, s/1", "", 50), Err(LearnError::TooManyClasses(50)));
+    assert_eq!(learn_rules("0/0, s/1", "", 50), Err(CongruenceError::TooManyClasses(50)));
 }
 
 #[test]
@@ -127,9 +136,8 @@ fn shows_that_a_teacher_is_no_congruence() {
     let terms = &mut Terms::new();
     let signature = Signature::parse(terms, SIGNATURE).unwrap();
     let is_large = |terms: &Terms, tree| i64::from(terms.subterms(tree).count() > 6);
-    let learned = learn(terms, &signature, &mut Function(is_large), 10).unwrap();
-    let Err(LearnError::NoCongruence { witness: [s, t], .. }) =
-        learned.verify(terms, &mut Function(is_large), 200, 0)
+    let Err(CongruenceError::Violated { witness: [s, t], .. }) =
+        CongruenceLearner::default().learn(terms, &signature, &mut Function(is_large))
     else {
         panic!("no witness was found");
     };

@@ -10,16 +10,16 @@ mod plain;
 use std::collections::HashMap;
 use std::path::Path;
 
-use hornwood::rewrite::Theory;
+use hornwood::rewrite::Specification;
 use hornwood::syntax::Source;
 use hornwood::term::Terms;
 
-fn theory(terms: &mut Terms, text: &str) -> Theory {
-    Theory::read(&Source::new("test.pl", text), terms).unwrap()
+fn theory(terms: &mut Terms, text: &str) -> Specification {
+    Specification::read(terms, &Source::new("test.pl", text)).unwrap()
 }
 
-fn read(terms: &mut Terms, path: &Path) -> Theory {
-    Theory::read(&Source::read(path).unwrap(), terms).unwrap()
+fn read(terms: &mut Terms, path: &Path) -> Specification {
+    Specification::read(terms, &Source::read(path).unwrap()).unwrap()
 }
 
 /// The rows of a table of tab-separated values, by column name.

@@ -1,6 +1,6 @@
-use hornwood::rewrite::{Cause, Limits, Normalizer, Rule, RuleError};
+use hornwood::rewrite::{NormalizeError, Normalizer, Rule, RuleError};
 use hornwood::term::{Term, Terms};
-use hornwood::{Deadline, Interrupt};
+use hornwood::{Budget, Interrupt, Unknown};
 use rand::RngExt;
 use sha2::{Digest, Sha256};
 
@@ -10,9 +10,9 @@ use crate::support::{rng, shared};
 fn normal_forms(text: &str) -> Vec<String> {
     let terms = &mut Terms::new();
     let theory = theory(terms, text);
-    let mut normalizer = Normalizer::new(terms, &theory.rules);
+    let mut normalizer = Normalizer::new(terms, theory.rules().unwrap());
     let forms =
-        Vec::from_iter(theory.queries.iter().map(|&query| normalizer.normalize(terms, query).unwrap()));
+        Vec::from_iter(theory.queries().iter().map(|&query| normalizer.normalize(terms, query).unwrap()));
     forms.into_iter().map(|form| terms.display(form).to_string()).collect()
 }
 
@@ -35,7 +35,7 @@ fn agrees_with_the_definition_on_random_conditional_rules() {
     for _ in 0..1500 {
         let mut rules: Vec<Rule> = vec![];
         while rules.len() < 7 {
-            let mut text = plain::random_rule(terms, rng).to_text(terms).replace('.', " :- true");
+            let mut text = plain::random_rule(terms, rng).display(terms).to_string().replace('.', " :- true");
             for _ in 0..rng.random_range(0..3) {
                 let [left, right] = [1, 0].map(|depth| plain::random_term(terms, rng, depth, 2));
                 let test = if rng.random() { "==" } else { "\\==" };
@@ -44,8 +44,7 @@ fn agrees_with_the_definition_on_random_conditional_rules() {
             let term = terms.parse(&text).unwrap();
             rules.extend(Rule::from_term(terms, term));
         }
-        let mut normalizer =
-            Normalizer::new(terms, &rules).with_limits(Limits { steps: 100_000, ..Limits::default() });
+        let mut normalizer = Normalizer::new(terms, &rules).with_budget(Budget::of(100_000));
         for _ in 0..8 {
             let term = plain::random_term(terms, rng, 4, 1);
             let Some(expected) = plain::normalize(terms, &rules, term, &mut 100) else { continue };
@@ -91,30 +90,52 @@ fn shares_repeated_subterms_in_right_sides_and_comparisons() {
 
 #[test]
 fn stops_with_the_cause_and_the_rules_involved() {
-    let cancelled = Deadline::default();
-    cancelled.cancel();
+    let cancelled = Budget::default();
+    cancelled.deadline.cancel();
     let counter = "inc(z) -> i(z).  inc(o(X)) -> i(X).  inc(i(X)) -> o(inc(X)).  f(X) -> f(inc(X)).";
-    let cases = [
+    for (text, budget, cause, involved) in [
         (
             "k(X) -> X.  f(X) -> g(k(X), a).  g(X, Y) -> h(f(X)).  z(X) -> X.",
-            Limits::default(),
-            Cause::Loop,
+            Budget::default(),
+            None,
             &[1, 2][..],
         ),
-        ("f(X) -> a :- f(X) == a.", Limits::default(), Cause::Loop, &[0]),
-        ("g(X) -> X.  f(X) -> f(s(X)).", Limits { megabytes: 8, ..Limits::default() }, Cause::Memory, &[1]),
-        ("f(X) -> s(f(s(X))).", Limits { megabytes: 8, ..Limits::default() }, Cause::Memory, &[0]),
-        (counter, Limits { steps: 300_000, ..Limits::default() }, Cause::Steps, &[2, 3]),
-        (counter, Limits { deadline: cancelled, ..Limits::default() }, Interrupt::Cancelled.into(), &[2, 3]),
-    ];
-    for (text, limits, cause, involved) in cases {
+        ("f(X) -> a :- f(X) == a.", Budget::default(), None, &[0]),
+        ("g(X) -> X.  f(X) -> f(s(X)).", Budget::default(), Some(Unknown::OutOfMemory), &[1]),
+        ("f(X) -> s(f(s(X))).", Budget::default(), Some(Unknown::OutOfMemory), &[0]),
+        (counter, Budget::of(300_000), Some(Unknown::OutOfSteps), &[2, 3]),
+        (counter, cancelled, Some(Interrupt::Cancelled.into()), &[]),
+    ] {
         let terms = &mut Terms::new();
-        let rules = theory(terms, text).rules;
-        let mut normalizer = Normalizer::new(terms, &rules).with_limits(limits);
+        let all = theory(terms, text).rules().unwrap().to_vec();
+        let rules = Vec::from_iter(involved.iter().map(|&rule: &usize| all[rule].display(terms).to_string()));
+        let expected = match cause {
+            Some(cause) => NormalizeError::Unknown { cause, rules },
+            None => NormalizeError::Loop { rules },
+        };
+        let mut normalizer = Normalizer::new(terms, &all).with_budget(budget.clone()).with_megabytes(8);
         let term = terms.parse("f(z)").unwrap();
-        let error = normalizer.normalize(terms, term).unwrap_err();
-        assert_eq!((error.cause, &error.rules[..]), (cause, involved), "{text}");
-        assert_eq!(normalizer.normalize(terms, Term::NIL), Ok(Term::NIL));
+        assert_eq!(normalizer.normalize(terms, term), Err(expected), "{text}");
+        assert_eq!(normalizer.normalize(terms, Term::NIL).is_ok(), budget.deadline.check().is_ok());
+    }
+}
+
+#[test]
+fn a_series_of_short_runs_stops_at_the_deadline() {
+    let (terms, budget) = (&mut Terms::new(), Budget::default());
+    let file = theory(terms, "a -> b.  ?- a.");
+    let mut normalizer = Normalizer::new(terms, file.rules().unwrap()).with_budget(budget.clone());
+    budget.deadline.cancel();
+    assert!((0..100_000).any(|_| normalizer.normalize(terms, file.queries()[0]).is_err()));
+}
+
+#[test]
+fn a_printed_rule_reads_back() {
+    let terms = &mut Terms::new();
+    for text in ["(a -> b) -> c -> d.", "(-) -> (-).", "f(A) -> (a ; A) :- (A = b) == (+), g(A) \\== # ."] {
+        let rule = theory(terms, text).rules().unwrap()[0].clone();
+        let printed = rule.display(terms).to_string();
+        assert_eq!(theory(terms, &printed).rules(), Ok(&[rule][..]), "{printed}");
     }
 }
 
@@ -145,9 +166,12 @@ fn refuses_terms_that_are_not_rules() {
 fn each_step_of_a_trace_is_a_rewrite_step() {
     let terms = &mut Terms::new();
     let peano = read(terms, "examples/peano.pl".as_ref());
-    let mut current = peano.queries[1];
-    let result = Normalizer::new(terms, &peano.rules).trace(terms, current, |terms, step| {
-        assert!(plain::reducts(terms, &peano.rules[step.rule..=step.rule], current).contains(&step.result));
+    let mut current = peano.queries()[1];
+    let result = Normalizer::new(terms, peano.rules().unwrap()).trace(terms, current, |terms, step| {
+        assert!(
+            plain::reducts(terms, &peano.rules().unwrap()[step.rule..=step.rule], current)
+                .contains(&step.result)
+        );
         current = step.result;
     });
     assert_eq!(result, Ok(current));
