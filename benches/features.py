@@ -22,7 +22,7 @@ import cases
 from cases import CASES, Arguments, Case
 from measure import measure
 
-CAP = 60
+CAP = 20
 # A short run is repeated, and the best time counts.
 REPEATS, REPEAT_SECONDS = 5, 0.5
 PYTHON = """import time, hornwood

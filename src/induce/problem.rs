@@ -1,13 +1,18 @@
 //! Learning one target: its cases, the searches to try, and the best theory so far.
 
+use super::candidate::Candidate;
 use super::cover::Counts;
-use super::evaluate::Judge;
 use super::price::{Linkage, Price};
 use super::space::{Args, Calls, Contexts, Language, World};
 use super::{Faults, Learner, Limit, Stop, Theory, flat, invention, presume, recursion};
-use crate::prove::{Halt, Program};
+use crate::prove::Program;
 use crate::task::{Bias, Example, Mode};
 use crate::term::{Clause, Substitution, Term, Terms};
+
+/// The shares of the effort for recursion that no bias asks for: as a rule, and if nothing else has worked.
+const GUESS_SHARE: f32 = 1.0 / 50.0;
+const LAST_RESORT_SHARE: f32 = 1.0 / 8.0;
+const MANY_EXAMPLES: usize = 500;
 
 /// An example, or a presumed negative.
 #[derive(Clone, Debug)]
@@ -39,18 +44,6 @@ impl Report {
             self.notes.push(note);
         }
     }
-}
-
-/// A theory that has been run on all the cases.
-#[derive(Clone)]
-pub(super) struct Candidate {
-    pub theory: Theory,
-    /// Its description length.
-    pub size: f32,
-    pub covered: Counts,
-    pub proved: Vec<bool>,
-    /// Whether each case was shown to have no proof, with no fault.
-    pub unproved: Vec<bool>,
 }
 
 pub(super) struct Problem<'a> {
@@ -114,9 +107,7 @@ impl<'a> Problem<'a> {
             };
             report.note(format!("{name} has no negative examples, {outcome}"));
         }
-        let (proved, unproved) = (vec![false; cases.len()], vec![false; cases.len()]);
-        let best =
-            Candidate { theory: Theory::default(), size: 0.0, covered: Counts::default(), proved, unproved };
+        let best = Candidate::new(Theory::default(), 0.0, cases.len());
         let (price, linkage) =
             (Price::tolerant(total, learner.positive_weight), Linkage::new(&language, bias, &cases, total));
         let mut problem = Self {
@@ -159,12 +150,26 @@ impl<'a> Problem<'a> {
                 recursion::search(self, &mut world, share);
                 flat::search(self, &mut world, share);
             }
-            None => {
-                let structured = self.cases[0].values.iter().any(|value| value.is_compound());
-                recursion::search(self, &mut world, share / if structured { 2.0 } else { 50.0 });
+            None if self.cases[0].values.iter().any(|value| value.is_compound()) => {
+                recursion::search(self, &mut world, share / 2.0);
                 flat::search(self, &mut world, share);
             }
+            // Recursion is only a guess here. Each guess is run on the examples, so if those are many it
+            // waits for a theory to beat.
+            None => {
+                let early = self.examples.len() <= MANY_EXAMPLES;
+                if early {
+                    recursion::search(self, &mut world, share * GUESS_SHARE);
+                }
+                flat::search(self, &mut world, share);
+                if !self.explains_most(&self.best) {
+                    recursion::search(self, &mut world, share * LAST_RESORT_SHARE);
+                } else if !early {
+                    recursion::search(self, &mut world, share * GUESS_SHARE);
+                }
+            }
         }
+        self.drop_needless_table(&mut world);
         self.report.steps += world.work;
         self.report.faults.add(world.calls.faults);
     }
@@ -186,46 +191,16 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// Runs a theory on all the cases. A `recursive` one must terminate in plain Prolog, or there is none.
-    pub fn judge(
-        &mut self,
-        world: &mut World,
-        mut theory: Theory,
-        mut size: f32,
-        recursive: bool,
-    ) -> Option<Candidate> {
-        let helper = self.helper.first().and_then(|clause| world.terms.functor(clause.head));
-        let mut goals = theory
-            .clauses
-            .iter()
-            .flat_map(|clause| &clause.body)
-            .flat_map(|&goal| crate::prove::goals(world.terms, goal));
-        if helper.is_some() && goals.any(|goal| world.terms.functor(goal) == helper) {
-            size += self.helper_size();
-            theory.clauses.extend(self.helper.iter().cloned());
+    /// The theory with the helper's clauses, if it calls them, and its size then.
+    pub fn with_helper(&self, terms: &Terms, mut theory: Theory, size: f32) -> (Theory, f32) {
+        let helper = self.helper.first().and_then(|clause| terms.functor(clause.head));
+        let bodies = theory.clauses.iter().flat_map(|clause| &clause.body);
+        let mut goals = bodies.flat_map(|&goal| crate::prove::goals(terms, goal));
+        if helper.is_none() || !goals.any(|goal| terms.functor(goal) == helper) {
+            return (theory, size);
         }
-        let mut program = theory.program(world.terms, self.background);
-        program.declare(world.terms.functor(self.head.template)?);
-        let deadline = self.learner.deadline_with_grace();
-        let mut judge = Judge::new(&program, self.learner.proof_steps, &deadline, recursive);
-        let mut candidate =
-            Candidate { theory, size, covered: Counts::default(), proved: vec![], unproved: vec![] };
-        let mut faults = Faults::default();
-        for (position, case) in self.cases.iter().enumerate() {
-            let held = judge.holds(world.terms, case.atom, self.examples[case.context]);
-            if let Err(halt) = &held {
-                faults.record(world.terms, halt, case.atom);
-                if matches!(halt, Halt::Interrupted(_)) || recursive && faults.cut_off > 0 {
-                    break;
-                }
-            }
-            candidate.proved.push(held == Ok(true));
-            candidate.unproved.push(held == Ok(false));
-            *self.total.class_of(position, &mut candidate.covered) += u32::from(held == Ok(true));
-        }
-        world.work += 8 * judge.work;
-        self.report.faults.add(faults);
-        (candidate.proved.len() == self.cases.len()).then_some(candidate)
+        theory.clauses.extend(self.helper.iter().cloned());
+        (theory, size + self.helper_size())
     }
 
     /// Keeps the candidate if it is the best so far, and says whether it is.
@@ -241,10 +216,5 @@ impl<'a> Problem<'a> {
     /// Whether a candidate's errors cost less than half of those of the empty theory.
     pub fn explains_most(&self, candidate: &Candidate) -> bool {
         2.0 * self.price.errors(candidate.covered) < self.price.errors(Counts::default())
-    }
-
-    /// The positions of the examples that a candidate gets wrong.
-    pub fn errors(&self, candidate: &Candidate) -> Vec<usize> {
-        (0..self.examples.len()).filter(|&at| candidate.proved[at] != self.examples[at].positive).collect()
     }
 }

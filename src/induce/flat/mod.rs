@@ -11,8 +11,9 @@ use rand::seq::SliceRandom;
 
 use self::conjoin::Rule;
 use super::Theory;
+use super::candidate::{Candidate, Trial};
 use super::cover::{Counts, Layout};
-use super::problem::{Candidate, Problem};
+use super::problem::Problem;
 use super::space::{Draft, Rows, Space, Variable, World, with_coincidence};
 use crate::random::seeded;
 
@@ -57,7 +58,7 @@ pub(super) fn search<'a>(problem: &mut Problem, world: &mut World<'a>, share: f3
                 found.rules.iter_mut().for_each(|rule| keep_coincidences(world, &space, rule));
             }
             let Some(candidate) = judge(problem, world, &space, &found.rules) else { return };
-            wrong = problem.errors(&candidate);
+            wrong = candidate.wrong.clone();
             wrong.retain(|position| sample.binary_search(position).is_err());
             // The examples outside the sample show whether an exact fit has only been lucky.
             if let Some(rival) = found
@@ -121,7 +122,7 @@ fn keep_coincidences<'a>(world: &mut World<'a>, space: &Space<'a>, rule: &mut Ru
 fn judge(problem: &mut Problem, world: &mut World, space: &Space, rules: &[Rule]) -> Option<Candidate> {
     let theory =
         Theory { clauses: rules.iter().map(|rule| clause(world, space, rule)).collect(), tabled: vec![] };
-    problem.judge(world, theory, rules.iter().map(|rule| rule.size).sum(), false)
+    problem.judge(world, theory, rules.iter().map(|rule| rule.size).sum(), Trial::Flat).ok()
 }
 
 fn clause(world: &mut World, space: &Space, rule: &Rule) -> crate::term::Clause {

@@ -12,13 +12,20 @@ use crate::induce::problem::Case;
 use crate::induce::space::{Args, Language, Literal, Probe, Rows, World};
 use crate::term::Term;
 
-/// The most steps for one case. Unguarded skeletons may branch or go on without end.
-const MAX_STEPS: usize = 4000;
-
+/// Recursion through a table goes on for this many steps, however small the case.
+const STEPS_IN_TABLES: usize = 32_000;
 const MAX_INSTANCES: usize = 10_000;
 
 type Row = SmallVec<[Term; 10]>;
 type Premises = SmallVec<[u32; 2]>;
+
+/// Why a set of skeletons gives no graph.
+pub(super) enum Underived {
+    /// It misses positives, or has a clause that none of them needs.
+    Useless,
+    /// Unguarded skeletons may branch, or go on without end.
+    TooLarge,
+}
 
 /// A clause, part of the way through its body.
 #[derive(Clone)]
@@ -49,10 +56,19 @@ pub(super) struct Deriver<'d> {
     answers: IndexSet<(u32, Args)>,
     finished: Vec<(Item, u32)>,
     queue: VecDeque<Item>,
+    /// The most steps for one case.
+    reach: usize,
+    /// Whether a call has led back to itself.
+    loops: bool,
 }
 
 impl<'d> Deriver<'d> {
-    pub fn new(language: &'d Language, signature: &'d Signature, set: &'d [&'d Skeleton]) -> Self {
+    pub fn new(
+        language: &'d Language,
+        signature: &'d Signature,
+        set: &'d [&'d Skeleton],
+        reach: usize,
+    ) -> Self {
         let probes = |skeleton: &&Skeleton| {
             let probe = |(at, literal): (usize, &Literal)| match literal {
                 Literal::Call { form, args, .. } if *form != RECUR => {
@@ -63,7 +79,8 @@ impl<'d> Deriver<'d> {
             skeleton.literals.iter().enumerate().map(probe).collect()
         };
         let (calls, answers, finished, queue) = Default::default();
-        Self { signature, set, probes: set.iter().map(probes).collect(), calls, answers, finished, queue }
+        let probes = set.iter().map(probes).collect();
+        Self { signature, set, probes, calls, answers, finished, queue, reach, loops: false }
     }
 
     /// Derives what follows from the case's inputs, and returns the answer that is the case, if any.
@@ -81,7 +98,7 @@ impl<'d> Deriver<'d> {
             .map(|count| count.unsigned_abs().min(1000) as usize);
         let finite = self.set.iter().all(|skeleton| skeleton.is_finite(world.language));
         let max_depth = (!finite).then(|| 32 + size + counts.max().unwrap_or(0));
-        let max_steps = if finite { 8 * MAX_STEPS } else { MAX_STEPS.min(300 + 4 * size * size * size) };
+        let max_steps = if finite { STEPS_IN_TABLES } else { self.reach.min(300 + 4 * size * size * size) };
         let call = self.call(inputs, None);
         let mut steps = 0;
         world.join(|joiner| {
@@ -145,10 +162,13 @@ impl<'d> Deriver<'d> {
                 .collect();
             let callee = self.call(inputs, Some(item.call)) as usize;
             let callers = std::iter::successors(Some(item.call), |&call| self.calls[call as usize].parent);
-            if max_depth.is_some()
-                && callers.take_while(|&call| call as usize >= callee).any(|call| call as usize == callee)
-            {
-                return;
+            let is_caller =
+                || callers.take_while(|&call| call as usize >= callee).any(|call| call as usize == callee);
+            if (max_depth.is_some() || !self.loops) && is_caller() {
+                self.loops = true;
+                if max_depth.is_some() {
+                    return;
+                }
             }
             let known = self.calls[callee].answers.iter();
             self.queue.extend(known.map(|&answer| resume(&item, answer, &self.answers[answer as usize].1)));
@@ -169,8 +189,8 @@ impl<'d> Deriver<'d> {
         self.finished.push((item, answer as u32));
     }
 
-    /// The derivations that lead to the goals. There is none if some clause takes part in none of a positive.
-    pub fn graph(self, goals: Vec<Option<u32>>, total: Counts) -> Option<Graph> {
+    /// The derivations that lead to the goals.
+    pub fn graph(self, goals: Vec<Option<u32>>, total: Counts) -> Result<Graph, Underived> {
         let mut by_answer = vec![SmallVec::<[u32; 2]>::new(); self.answers.len()];
         self.finished.iter().zip(0..).for_each(|((_, answer), at)| by_answer[*answer as usize].push(at));
         let mut rows: Vec<_> = self.set.iter().map(|skeleton| Rows::new(skeleton.variables.len())).collect();
@@ -193,10 +213,11 @@ impl<'d> Deriver<'d> {
                     );
                 }
             }
-            if index + 1 == total.pos as usize && rows.iter().any(Rows::is_empty)
-                || instances.len() > MAX_INSTANCES
-            {
-                return None;
+            if index + 1 == total.pos as usize && rows.iter().any(Rows::is_empty) {
+                return Err(Underived::Useless);
+            }
+            if instances.len() > MAX_INSTANCES {
+                return Err(Underived::TooLarge);
             }
         }
         let mut last = vec![0; seen.len()];
@@ -205,7 +226,7 @@ impl<'d> Deriver<'d> {
             .iter()
             .enumerate()
             .any(|(at, instance)| instance.premises.iter().any(|&premise| last[premise as usize] >= at));
-        Some(Graph { rows, instances, goals, total, answers: seen.len(), cyclic })
+        Ok(Graph { rows, instances, goals, total, answers: seen.len(), cyclic, loops: self.loops })
     }
 }
 
@@ -236,6 +257,8 @@ pub(super) struct Graph {
     answers: usize,
     /// Whether some instance comes before one of its premises.
     cyclic: bool,
+    /// Whether, with no guards, a call leads back to itself.
+    pub loops: bool,
 }
 
 /// For each answer, the instance that first proves it.

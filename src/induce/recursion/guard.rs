@@ -24,6 +24,13 @@ pub(super) struct Guards {
     pub size: f32,
 }
 
+impl Guards {
+    pub fn none(set: &[&Skeleton]) -> Self {
+        let size = set.iter().map(|skeleton| skeleton.size()).sum::<usize>() as f32;
+        Self { blocks: vec![vec![]; set.len()], size }
+    }
+}
+
 /// A clause, and a block of its catalogue.
 type Guard = (usize, u32);
 
@@ -43,7 +50,7 @@ pub(super) fn choose<'a>(
     price: Price,
     (mut bound, room): (f32, usize),
 ) -> Option<Guards> {
-    let size = set.iter().map(|skeleton| skeleton.size()).sum::<usize>() as f32;
+    let size = Guards::none(set).size;
     let largest = size + room as f32 + 0.9;
     let catalogs: Vec<Catalog> = set
         .iter()

@@ -22,6 +22,10 @@ use crate::random::seeded;
 
 /// The steps for a whole pass, at the default effort.
 const STEPS: f32 = 1e8;
+/// The steps for deriving one case: enough for a list of about 50 elements, and the most for longer ones.
+const REACH: (usize, usize) = (4_000, 2_000_000);
+/// A pass over long cases gets up to this many times the steps.
+const MAX_STRETCH: f32 = 16.0;
 /// How many small examples of each class are derived: if they are taken as clean, and if not.
 const FEW: usize = 5;
 const MANY: usize = 24;
@@ -46,6 +50,10 @@ pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
     let signatures = Signature::all(world.language).into_iter();
     let mut signatures: Vec<_> =
         signatures.map(|signature| Skeletons::new(world, signature, &problem.cases, &positives)).collect();
+    // Before it has guards, a program gives each tail of a list about as many answers as it has elements.
+    let second_smallest = sizes[smallest(0..pos, FEW).into_iter().take(2).next_back().unwrap_or(0)];
+    let reach = (second_smallest * second_smallest / 2).clamp(REACH.0, REACH.1);
+    let share = share * (reach as f32 / REACH.0 as f32).min(MAX_STRETCH);
     let mut stop = None;
     let mut pass = |problem: &mut Problem, noisy: bool, part: f32| {
         let working = match noisy {
@@ -53,7 +61,7 @@ pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
             false => [smallest(0..pos, FEW), smallest(pos..labelled, FEW), presumed.clone()].concat(),
         };
         let steps = learner.budget(share * part * STEPS / signatures.len() as f32);
-        let mut pass = Pass::new(problem, world, &sizes, working, noisy);
+        let mut pass = Pass::new(problem, world, &sizes, reach, working, noisy);
         signatures.iter_mut().for_each(|skeletons| stop = Some(pass.search(skeletons, steps)));
     };
     let may_be_noisy = pos >= NOISE_SHOWS && !learner.exact;

@@ -1,11 +1,12 @@
 //! One pass over the sets of skeletons, smallest first.
 
-use super::derive::{Deriver, Graph};
+use super::derive::{Deriver, Graph, Underived};
 use super::guard::{self, Guards};
 use super::skeleton::{Signature, Skeleton, Skeletons};
+use crate::induce::candidate::{Candidate, Dismissed, Trial};
 use crate::induce::cover::Counts;
 use crate::induce::price::Price;
-use crate::induce::problem::{Candidate, Problem};
+use crate::induce::problem::Problem;
 use crate::induce::space::World;
 use crate::induce::{Stop, Theory};
 
@@ -26,6 +27,8 @@ pub(super) struct Pass<'s, 'p, 'a> {
     world: &'s mut World<'a>,
     /// The number of nodes in each case.
     sizes: &'s [usize],
+    /// The most steps for deriving one.
+    reach: usize,
     /// The cases that guards are chosen on: positives first, and small ones first.
     working: Vec<usize>,
     /// Whether some of their labels may be wrong.
@@ -41,11 +44,12 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
         problem: &'s mut Problem<'p>,
         world: &'s mut World<'a>,
         sizes: &'s [usize],
+        reach: usize,
         working: Vec<usize>,
         noisy: bool,
     ) -> Self {
         let start = world.work;
-        Self { problem, world, sizes, working, noisy, start, until: start, found: false }
+        Self { problem, world, sizes, reach, working, noisy, start, until: start, found: false }
     }
 
     /// Searches one signature for up to `steps`, or for less if a program that fits has been found.
@@ -94,7 +98,7 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
                 .map(|(link, kind)| &links[link][kind])
                 .collect();
             // It is priced as `p(A,C) :- p(A,B), p(B,C)`, which says the same but would loop in Prolog.
-            self.try_set(&skeletons.signature, &set, 0, 3.0 * (chosen.len() - 1) as f32)?;
+            self.try_set(&skeletons.signature, &set, 0, Some(3.0 * (chosen.len() - 1) as f32))?;
         }
         Ok(())
     }
@@ -111,7 +115,7 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
             let size = set.iter().map(Skeleton::size).sum::<usize>();
             let room = rank - size - HANDICAP * (set.len() - 2);
             if room <= MAX_ROOM && ((size + room) as f32) + 0.1 < self.bound() {
-                self.try_set(&skeletons.signature, &Vec::from_iter(set), room, 0.0)?;
+                self.try_set(&skeletons.signature, &Vec::from_iter(set), room, None)?;
             }
         }
         skeletons.extend_to(self.world, (rank - 2).min((self.bound() - 2.0).max(2.0) as usize), self.until);
@@ -139,7 +143,7 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
             for recursive in singles.chain(pairs) {
                 let set = [&bases[..], &recursive].concat();
                 let room = set.iter().map(|skeleton| skeleton.least() - skeleton.size()).sum();
-                if self.try_set(&skeletons.signature, &set, room, 0.0)? {
+                if self.try_set(&skeletons.signature, &set, room, None)? {
                     promising.push(set.into_iter().cloned().collect());
                 }
             }
@@ -148,29 +152,46 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
     }
 
     /// Looks for guards of up to `room` literals, and returns whether the set derives enough positives.
-    /// The program is priced at `discount` under its size.
+    /// A closure is priced at `discount` under its size.
     fn try_set(
         &mut self,
         signature: &Signature,
         set: &[&Skeleton],
         room: usize,
-        discount: f32,
+        discount: Option<f32>,
     ) -> Result<bool, Stop> {
         for _ in 0..RETRIES {
             self.problem.learner.deadline.check().map_err(Stop::Interrupted)?;
             if self.world.work > self.until {
                 return Err(if self.found { Stop::Converged } else { Stop::OutOfSteps });
             }
-            let Some(graph) = self.derive(signature, set) else { return Ok(false) };
-            let price = Price::tolerant(graph.total, None);
-            let (price, bound) = match self.noisy {
-                true => (price, price.errors(Counts::default())),
-                false => (price.strict(), (self.bound() + discount).min(2.0 * MAX_RANK as f32)),
+            let (guards, loops) = match self.derive(signature, set) {
+                Ok(graph) => {
+                    let price = Price::tolerant(graph.total, None);
+                    let (price, bound) = match self.noisy {
+                        true => (price, price.errors(Counts::default())),
+                        false => (
+                            price.strict(),
+                            (self.bound() + discount.unwrap_or(0.0)).min(2.0 * MAX_RANK as f32),
+                        ),
+                    };
+                    let limits = (bound, room);
+                    (
+                        guard::choose(self.world, self.problem, signature, set, &graph, price, limits),
+                        graph.loops,
+                    )
+                }
+                // A closure needs no guards, so it can be run as it is, however far it reaches.
+                Err(Underived::TooLarge) if discount.is_some() => (Some(Guards::none(set)), true),
+                Err(_) => return Ok(false),
             };
-            let guards =
-                guard::choose(self.world, self.problem, signature, set, &graph, price, (bound, room));
-            let candidate = guards.and_then(|guards| self.judge(signature, set, &guards, discount));
-            if !candidate.is_some_and(|candidate| self.offer(candidate)) {
+            let Some(guards) = guards else { break };
+            let wrong = match self.judge(signature, set, &guards, discount, loops) {
+                Ok(candidate) => self.offer(candidate),
+                Err(Dismissed::Wrong(wrong)) => wrong,
+                Err(Dismissed::Endless) => break,
+            };
+            if !self.learn_from(wrong) {
                 break;
             }
         }
@@ -182,49 +203,59 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
         signature: &Signature,
         set: &[&Skeleton],
         guards: &Guards,
-        discount: f32,
-    ) -> Option<Candidate> {
+        discount: Option<f32>,
+        loops: bool,
+    ) -> Result<Candidate, Dismissed> {
         let clauses = set
             .iter()
             .zip(&guards.blocks)
             .map(|(skeleton, guards)| skeleton.clause(self.world, signature, guards));
-        let (mut theory, size) =
-            (Theory { clauses: clauses.collect(), tabled: vec![] }, guards.size - discount);
-        self.problem.judge(self.world, theory.clone(), size, true).or_else(|| {
-            // A table makes a program over finite data terminate, but one that needs none is better.
-            set.iter().all(|skeleton| skeleton.is_finite(self.world.language)).then_some(())?;
-            theory.tabled.extend(self.world.terms.functor(self.world.language.head));
-            self.problem.judge(self.world, theory, size + 1.0, true)
-        })
+        let mut theory = Theory { clauses: clauses.collect(), tabled: vec![] };
+        let size = guards.size - discount.unwrap_or(0.0);
+        let trial = if self.noisy { Trial::Noisy } else { Trial::Clean };
+        let finite = set.iter().all(|skeleton| skeleton.is_finite(self.world.language));
+        if !(finite && loops) {
+            let judged = self.problem.judge(self.world, theory.clone(), size, trial);
+            if !(finite && matches!(judged, Err(Dismissed::Endless))) {
+                return judged;
+            }
+        }
+        // A table makes a program over finite data terminate, but one that needs none is better.
+        theory.tabled.extend(self.world.terms.functor(self.world.language.head));
+        self.problem.judge(self.world, theory, size + 1.0, trial)
     }
 
-    /// Offers a program, and returns whether an example that it gets wrong has joined the working cases.
-    fn offer(&mut self, candidate: Candidate) -> bool {
-        let problem = &mut *self.problem;
-        let wrong =
-            problem.errors(&candidate).into_iter().filter(|position| !self.working.contains(position));
-        let correction = wrong.min_by_key(|&position| self.sizes[position]).filter(|_| !self.noisy);
+    /// Offers a program, and returns the examples that it gets wrong.
+    fn offer(&mut self, candidate: Candidate) -> Vec<usize> {
+        let (problem, wrong) = (&mut *self.problem, candidate.wrong.clone());
         let fits = problem.is_exact(&candidate) || self.noisy && problem.explains_most(&candidate);
         if problem.offer(candidate) && fits {
             // Programs come in nearly the order of size, so a better one would come soon.
             let more = problem.learner.budget(if self.noisy { AFTER_NOISY_FIT } else { AFTER_FIT });
             (self.until, self.found) = (2 * self.world.work - self.start + more, true);
         }
+        wrong
+    }
+
+    /// Adds the smallest of some wrong examples to the working cases, and returns whether there was a new one.
+    fn learn_from(&mut self, wrong: Vec<usize>) -> bool {
+        let new = wrong.into_iter().filter(|position| !self.working.contains(position));
+        let correction = new.min_by_key(|&position| self.sizes[position]).filter(|_| !self.noisy);
         self.working.extend(correction);
-        self.working.sort_by_key(|&position| problem.total.rank(position));
+        self.working.sort_by_key(|&position| self.problem.total.rank(position));
         correction.is_some()
     }
 
     /// The derivations of the working cases, if enough of the positives have one.
-    fn derive(&mut self, signature: &Signature, set: &[&Skeleton]) -> Option<Graph> {
-        let mut deriver = Deriver::new(self.world.language, signature, set);
+    fn derive(&mut self, signature: &Signature, set: &[&Skeleton]) -> Result<Graph, Underived> {
+        let mut deriver = Deriver::new(self.world.language, signature, set, self.reach);
         let (mut total, mut missed, mut goals) = (Counts::default(), 0, vec![]);
         for &position in &self.working {
             let Some(goal) = deriver.derive(self.world, &self.problem.cases[position], self.sizes[position])
             else {
                 // A case too large to derive in full is left to the final check.
                 if total.pos < 2 + missed {
-                    return None;
+                    return Err(Underived::TooLarge);
                 }
                 continue;
             };
@@ -232,7 +263,7 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
             if total.against() == 0 && goal.is_none() {
                 missed += 1;
                 if !self.noisy || 2 * missed > total.pos + 2 {
-                    return None;
+                    return Err(Underived::Useless);
                 }
             }
             goals.push(goal);

@@ -352,7 +352,7 @@ impl Skeletons {
 /// Whether recursion on these inputs could end: one is made smaller from the head's, or all keep their
 /// size, as numbers, positions and the nodes of a graph do.
 fn progresses(terms: &Terms, skeleton: &Skeleton, rows: &Rows, inputs: &[usize]) -> bool {
-    let size = |term: Term| terms.subterms(term).take(1000).count();
+    let size = |term: Term| terms.subterms(term).take(10_000).count();
     let orders =
         |input: usize, own: usize| rows.rows().take(8).map(move |row| size(row[input]).cmp(&size(row[own])));
     let shrinks = |(&input, own)| {
