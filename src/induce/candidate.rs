@@ -14,8 +14,8 @@ use crate::random::seeded;
 const WORK_PER_STEP: u64 = 8;
 /// The steps of proof after which a recursive theory is run further only if it looks like winning.
 const TRIAL_STEPS: u64 = 200_000;
-/// The wrong examples that show how often a theory errs on noisy data.
-const TELLING_ERRORS: usize = 8;
+/// This many errors show how often a theory makes them.
+const TELLING: u32 = 8;
 
 /// A theory that has been run on the cases.
 #[derive(Clone)]
@@ -73,7 +73,7 @@ impl Problem<'_> {
         if trial != Trial::Flat {
             order.shuffle(&mut seeded(self.learner.seed));
         }
-        let (mut faults, mut judged) = (Faults::default(), 0);
+        let (mut faults, mut judged) = (Faults::default(), Counts::default());
         let ran = order.into_iter().try_for_each(|position| {
             let case = &self.cases[position];
             let held = judge.holds(world.terms, case.atom, self.examples[case.context]);
@@ -87,11 +87,10 @@ impl Problem<'_> {
             }
             let proved = held == Ok(true);
             *self.total.class_of(position, &mut candidate.covered) += u32::from(proved);
-            if let Some(example) = self.examples.get(position) {
-                judged += 1;
-                candidate.wrong.extend((proved != example.positive).then_some(position));
-            }
-            match judge.work > TRIAL_STEPS && self.fails(trial, candidate.wrong.len(), judged) {
+            *self.total.class_of(position, &mut judged) += 1;
+            let wrong = self.examples.get(position).is_some_and(|example| example.positive != proved);
+            candidate.wrong.extend(wrong.then_some(position));
+            match judge.work > TRIAL_STEPS && self.fails(trial, &candidate, judged) {
                 true => Err(Dismissed::Wrong(std::mem::take(&mut candidate.wrong))),
                 false => Ok(()),
             }
@@ -102,12 +101,19 @@ impl Problem<'_> {
         ran.map(|()| candidate)
     }
 
-    fn fails(&self, trial: Trial, wrong: usize, judged: usize) -> bool {
-        let best_errors = self.price.mistakes(self.best.covered) as usize;
+    /// Whether the cases judged so far show that a candidate will not be the best.
+    fn fails(&self, trial: Trial, candidate: &Candidate, judged: Counts) -> bool {
+        let (best, all) = (self.best.covered, self.total);
+        let more_often = |(count, of): (u32, u32), (best, best_of): (u32, u32)| {
+            count >= TELLING && u64::from(count) * u64::from(best_of) > u64::from(best) * u64::from(of)
+        };
+        let wrong = (candidate.wrong.len() as u32, judged.pos + judged.neg);
+        let looser = self.is_exact(&self.best)
+            && more_often((candidate.covered.presumed, judged.presumed), (best.presumed, all.presumed));
         match trial {
             Trial::Flat => false,
-            Trial::Clean => wrong > 0,
-            Trial::Noisy => wrong >= TELLING_ERRORS && wrong * self.examples.len() > best_errors * judged,
+            Trial::Clean => looser || wrong.0 > 0,
+            Trial::Noisy => looser || more_often(wrong, (self.price.mistakes(best), all.pos + all.neg)),
         }
     }
 

@@ -12,7 +12,7 @@ const SHARE: f32 = 1.0 / 16.0;
 
 /// Learns again with each promising helper, whose clauses count towards the length of a theory that calls it.
 pub(super) fn search(problem: &mut Problem, terms: &mut Terms, language: &Language) {
-    let is_plain = |form: &&Form| form.slots.iter().all(|slot| slot.flow != Flow::Constant);
+    let is_plain = |form: &&Form| form.whole && form.slots.iter().all(|slot| slot.flow != Flow::Constant);
     let mut forms: Vec<&Form> = language.forms.iter().filter(is_plain).collect();
     let goals = || problem.best.theory.clauses.iter().flat_map(|clause| &clause.body);
     let uses =

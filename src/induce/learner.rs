@@ -93,10 +93,14 @@ impl Learner {
                 .zip(found.unproved)
                 .for_each(|(&position, known)| unproved[position] = known && targets.len() == 1);
             background = found.theory.program(terms, &background);
+            terms
+                .functor(head.template)
+                .into_iter()
+                .for_each(|target| report.tables.outdate(terms, &background, target));
             theory.clauses.extend(found.theory.clauses);
             theory.tabled.extend(found.theory.tabled);
         }
-        let Report { stop, limits, faults, mut notes, steps } = report;
+        let Report { stop, limits, faults, mut notes, steps, .. } = report;
         let mut stop = stop.unwrap_or(Stop::Exhausted);
         let mut evaluate = |deadline| {
             theory.evaluate_knowing(

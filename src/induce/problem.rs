@@ -3,7 +3,7 @@
 use super::candidate::Candidate;
 use super::cover::Counts;
 use super::price::{Linkage, Price};
-use super::space::{Args, Calls, Contexts, Language, World};
+use super::space::{Args, Calls, Contexts, Language, Tables, World};
 use super::{Faults, Learner, Limit, Stop, Theory, flat, invention, presume, recursion};
 use crate::prove::Program;
 use crate::task::{Bias, Example, Mode};
@@ -24,9 +24,10 @@ pub(super) struct Case {
     pub values: Args,
 }
 
-/// What the searches have to tell, over all the targets.
+/// What the searches share and have to tell, over all the targets.
 #[derive(Default)]
 pub(super) struct Report {
+    pub tables: Tables,
     pub stop: Option<Stop>,
     pub limits: Vec<Limit>,
     pub faults: Faults,
@@ -94,7 +95,8 @@ impl<'a> Problem<'a> {
         let mut total = Counts { pos, neg: examples.len() as u32 - pos, presumed: 0 };
 
         let contexts = Contexts::new(background, examples);
-        let language = Language::new(terms, &contexts, bias, head, &cases, &learner.deadline);
+        let language =
+            Language::new(terms, &contexts, &mut report.tables, bias, head, &cases, &learner.deadline);
         language.warnings.iter().for_each(|warning| report.note(warning.clone()));
         let presumed = presume::negatives(terms, &language, &cases, total, learner.seed);
         total.presumed = presumed.len() as u32;

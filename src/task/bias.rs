@@ -1,5 +1,7 @@
 //! The one bias model to which Popper's and Aleph's declarations both lower.
 
+use std::collections::BTreeSet;
+
 use crate::term::{Functor, Symbol, Term};
 
 /// How a value flows through an argument.
@@ -71,6 +73,8 @@ pub struct Bias {
     pub invention: bool,
     /// Whether bodies may hold `\+`.
     pub negation: bool,
+    /// The names of background predicates that bodies may not call.
+    pub excluded: BTreeSet<String>,
     pub(crate) heads: Vec<Mode>,
     pub(crate) body: Vec<Mode>,
     /// Modes that serve as a head if they are a target's, and otherwise in bodies.

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use super::aleph::{Declarations, Declared};
 use super::{Bias, Example, Layout, Table, Task, example, popper, table};
 use crate::Deadline;
+use crate::collections::IndexSet;
 use crate::prove::{Claim, Loader, Program};
 use crate::rewrite::Rule;
 use crate::syntax::{Diagnostic, Diagnostics, Source};
-use crate::term::{Functor, Symbol, Term, Terms};
+use crate::term::{Clause, Functor, Symbol, Term, Terms};
 
 /// The parts of a task, in any mix of files, text and tables.
 ///
@@ -247,7 +248,7 @@ struct Sorter {
     declarations: Declarations,
     warnings: Vec<Diagnostic>,
     /// The predicates of the facts that examples carry.
-    local: Vec<Functor>,
+    local: IndexSet<Functor>,
     rewrites: Vec<Rule>,
     labels: [Symbol; 2],
     /// The names of the declarations that may be written as facts.
@@ -275,13 +276,7 @@ impl Sorter {
             return Ok(());
         }
         Example::check(terms, term)?;
-        for functor in
-            crate::term::Clause::from_term(terms, term).body.iter().filter_map(|&fact| terms.functor(fact))
-        {
-            if !self.local.contains(&functor) {
-                self.local.push(functor);
-            }
-        }
+        self.local.extend(Clause::from_term(terms, term).body.iter().filter_map(|&fact| terms.functor(fact)));
         Ok(())
     }
 

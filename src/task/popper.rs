@@ -1,7 +1,7 @@
 //! Popper's declarations, with NumSynth's additions.
 
 use super::{Bias, Flow, Mode, Place, did_you_mean};
-use crate::collections::{HashSet, IndexSet};
+use crate::collections::{HashMap, HashSet, IndexSet};
 use crate::prove::{Program, Prover, goals};
 use crate::syntax::{Diagnostic, Diagnostics, Dialect, Operators, Reader, Source};
 use crate::term::{Clause, Functor, Symbol, Term, Terms};
@@ -110,8 +110,14 @@ pub(super) fn lower(
             .extend(answers.map_err(|halt| format!("cannot work out {}: {halt}", terms.indicator(functor)))?);
     }
     functors.into_iter().for_each(|functor| program.clear(functor));
-    let mut lowering = Lowering { facts: facts.into_iter().collect(), warnings: vec![] };
-    for fact in lowering.facts.clone() {
+    let mut lowering = Lowering::default();
+    for &fact in &facts {
+        if let &[name, tuple] = terms.args(fact) {
+            let key = (name_of(terms, fact).into(), name);
+            lowering.tuples.entry(key).or_default().push(terms.operands(Symbol::COMMA, tuple));
+        }
+    }
+    for &fact in &facts {
         let malformed = |terms: &Terms| {
             format!(
                 "`{}` is malformed{}",
@@ -125,13 +131,13 @@ pub(super) fn lower(
         };
         lowering.declare(terms, bias, fact).ok_or_else(|| malformed(terms))?;
     }
-    if bias.declares_body() && !lowering.facts.is_empty() {
+    if bias.declares_body() && !facts.is_empty() {
         bias.recursion.get_or_insert(false);
     }
     let undirected = bias.body.iter().filter(|mode| mode.places.iter().any(|place| place.flow == Flow::Any));
     let undirected: IndexSet<_> =
         undirected.filter_map(|mode| Some(terms.indicator(terms.functor(mode.template)?))).collect();
-    if !undirected.is_empty() && lowering.facts.iter().any(|&fact| name_of(terms, fact) == "direction") {
+    if !undirected.is_empty() && facts.iter().any(|&fact| name_of(terms, fact) == "direction") {
         let names = Vec::from_iter(undirected).join(", ");
         lowering
             .warnings
@@ -144,8 +150,10 @@ fn name_of(terms: &Terms, term: Term) -> &str {
     terms.parts(term).map_or("", |(name, _)| terms.name(name))
 }
 
+#[derive(Default)]
 struct Lowering {
-    facts: Vec<Term>,
+    /// The tuples that each `declaration(name, Tuple)` gives.
+    tuples: HashMap<(String, Term), Vec<Vec<Term>>>,
     warnings: Vec<String>,
 }
 
@@ -170,7 +178,7 @@ impl Lowering {
                         arithmetic.bounds = true;
                         arithmetic
                             .types
-                            .extend(self.tuples(terms, "type", name).filter_map(|types| types[0].as_atom()));
+                            .extend(self.tuples("type", name).iter().filter_map(|types| types[0].as_atom()));
                     }
                     "add" => arithmetic.sums = true,
                     "mult" => arithmetic.products = true,
@@ -192,19 +200,8 @@ impl Lowering {
         Some(())
     }
 
-    /// The tuples that `declaration(name, Tuple)` gives.
-    fn tuples<'a>(
-        &'a self,
-        terms: &'a Terms,
-        declaration: &'a str,
-        name: Term,
-    ) -> impl Iterator<Item = Vec<Term>> {
-        self.facts.iter().filter_map(move |&fact| match terms.args(fact) {
-            &[of, tuple] if of == name && name_of(terms, fact) == declaration => {
-                Some(terms.operands(Symbol::COMMA, tuple))
-            }
-            _ => None,
-        })
+    fn tuples(&self, declaration: &str, name: Term) -> Vec<Vec<Term>> {
+        self.tuples.get(&(declaration.into(), name)).cloned().unwrap_or_default()
     }
 
     /// A mode for each pair of a type and a direction that the predicate has.
@@ -213,7 +210,7 @@ impl Lowering {
         let functor = Functor { name: name.as_atom()?, arity };
         let template = terms.most_general(functor);
         let mut fitting = |declaration, valid: &dyn Fn(&Term) -> bool| {
-            let all: Vec<_> = self.tuples(terms, declaration, name).collect();
+            let all = self.tuples(declaration, name);
             let fit = all.iter().filter(|tuple| tuple.len() == arity && tuple.iter().all(valid));
             let fit: Vec<_> = fit.map(|tuple| Some(tuple.clone())).collect();
             if fit.is_empty() && !all.is_empty() {

@@ -1,5 +1,7 @@
 //! What the data says about each argument: its type, and whether it holds categories or measurements.
 
+use std::cell::OnceCell;
+
 use petgraph::unionfind::UnionFind;
 
 use crate::collections::HashMap;
@@ -8,7 +10,7 @@ use crate::term::{Number, Term, Terms};
 /// A column with more distinct values than this holds no categories.
 const MAX_CATEGORIES: usize = 64;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Profile {
     rows: usize,
     distinct: usize,
@@ -26,11 +28,14 @@ pub(super) struct Columns {
     /// For each value, one more than the last column that held it. Atoms are dense, and far the most common.
     atoms: Vec<u32>,
     others: HashMap<Term, u32>,
+    /// The different profiles among the keys of each type. It is worked out once all columns are read.
+    keys: OnceCell<HashMap<u32, Vec<Profile>>>,
 }
 
 impl Columns {
     pub fn new() -> Self {
-        Self { profiles: vec![], types: UnionFind::new_empty(), atoms: vec![], others: HashMap::default() }
+        let (profiles, atoms, others, keys) = Default::default();
+        Self { profiles, types: UnionFind::new_empty(), atoms, others, keys }
     }
 
     /// Reads a column, and returns its number.
@@ -75,8 +80,15 @@ impl Columns {
     }
 
     fn keys_like(&self, column: u32) -> impl Iterator<Item = &Profile> {
-        let keys = self.profiles.iter().zip(0..).filter(|(profile, _)| profile.key);
-        keys.filter(move |&(_, other)| self.types.equiv(other, column)).map(|(profile, _)| profile)
+        let keys = self.keys.get_or_init(|| {
+            let mut keys: HashMap<u32, Vec<Profile>> = HashMap::default();
+            for (profile, column) in self.profiles.iter().zip(0..).filter(|(profile, _)| profile.key) {
+                keys.entry(self.type_of(column)).or_default().push(profile.clone());
+            }
+            keys.values_mut().for_each(Vec::dedup);
+            keys
+        });
+        keys.get(&self.type_of(column)).into_iter().flatten()
     }
 
     /// Whether values of the column's type name things that the background describes.

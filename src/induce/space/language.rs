@@ -2,24 +2,25 @@
 
 use std::sync::Arc;
 
-use super::Contexts;
 use super::columns::Columns;
+use super::modes::{body_modes, comparison};
+use super::{Contexts, Tables};
 use crate::Deadline;
-use crate::collections::{HashMap, IndexSet};
+use crate::collections::{HashMap, HashSet, IndexSet};
 use crate::induce::problem::Case;
-use crate::prove::{Program, Prover, Relation};
+use crate::prove::Relation;
 use crate::task::{Bias, Flow, Limits, Mode, Place};
-use crate::term::{Functor, Number, Substitution, Term, Terms};
+use crate::term::{Term, Terms};
 
 pub(crate) type Type = u32;
 /// The type of an argument of which nothing is known.
-const ANY: Type = Type::MAX;
-/// The steps that working out a predicate's whole table may take. Past that, it is called as needed.
-const TABLE_STEPS: u64 = 2_000_000;
+pub(super) const ANY: Type = Type::MAX;
 /// A table of bindings has at most this many columns.
 pub(super) const MAX_WIDTH: usize = 250;
-/// The most arguments of a predicate that is used with no bias.
+/// The most arguments of a form.
 const MAX_ARITY: usize = 200;
+/// A relation with more columns than this is joined on a few at a time.
+pub(super) const WIDE_TABLE: usize = 5;
 
 pub(crate) fn compatible(a: Type, b: Type) -> bool {
     a == b || a == ANY || b == ANY
@@ -56,7 +57,7 @@ pub(crate) struct Slot {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Form {
-    /// The literal, with variable `n` for slot `n`.
+    /// The literal, with variable `n` for slot `n`. Any later variables are anonymous.
     pub template: Term,
     pub slots: Vec<Slot>,
     /// Its true instances. Without them, it is proved as needed.
@@ -65,9 +66,37 @@ pub(crate) struct Form {
     pub local: bool,
     pub recall: Option<usize>,
     pub lazy: bool,
+    /// False if its slots are only the key and one other column of a wide table.
+    pub whole: bool,
 }
 
 impl Form {
+    /// A wide table with no directions, whose first column is a key, becomes a form for each other column. Joins
+    /// then carry only the columns that they use, and the calls on one key are merged again in the clause.
+    fn by_column(self, terms: &mut Terms) -> Vec<Self> {
+        let (width, skip) = (self.slots.len(), usize::from(self.local));
+        let open = self.slots.iter().all(|slot| slot.flow == Flow::Any) && width > WIDE_TABLE;
+        let Some(table) = self.table.as_ref().filter(|_| open) else { return vec![self] };
+        let mut keys = HashSet::default();
+        if !table.rows().all(|row| keys.insert(&row[..=skip])) {
+            return vec![self];
+        }
+        let column = |at: usize| {
+            let place = |slot| Term::var([0, at].iter().position(|&own| own == slot).unwrap_or(2 + slot));
+            let cells = table.rows().flat_map(|row| row[..=skip].iter().chain([&row[skip + at]]));
+            Self {
+                template: terms.map_variables(self.template, |_, slot| place(slot)),
+                slots: vec![self.slots[0], self.slots[at]],
+                table: Some(Arc::new(Relation::new(skip + 2, cells.copied().collect()))),
+                whole: false,
+                local: self.local,
+                recall: self.recall,
+                lazy: false,
+            }
+        };
+        (1..width).map(column).collect()
+    }
+
     /// Whether it is like `zero/1`, and can be called with no input.
     pub fn names_constant(&self) -> bool {
         let single = self
@@ -100,16 +129,11 @@ pub(crate) struct Language {
     pub warnings: Vec<String>,
 }
 
-/// The mode that leaves everything open.
-pub(crate) fn open_mode(terms: &mut Terms, functor: Functor) -> Mode {
-    let places = vec![Place { flow: Flow::Any, type_name: None }; functor.arity];
-    Mode { template: terms.most_general(functor), places, recall: None }
-}
-
 impl Language {
     pub fn new(
         terms: &mut Terms,
         contexts: &Contexts,
+        tables: &mut Tables,
         bias: &Bias,
         head: &Mode,
         cases: &[Case],
@@ -138,22 +162,27 @@ impl Language {
                 || place.type_name.is_some_and(|name| bias.constant_types.contains(&name)),
         };
 
-        let local = contexts.local_predicates(terms);
-        let mut tables = HashMap::default();
+        let local = HashSet::from_iter(contexts.local_predicates(terms));
         let mut forms = vec![];
         for mode in &modes {
             let functor = terms.functor(mode.template);
             let callees = crate::prove::goals(terms, mode.template);
             let local =
                 callees.iter().any(|&goal| terms.functor(goal).is_some_and(|callee| local.contains(&callee)));
-            let table = tables
-                .entry(mode.template)
-                .or_insert_with(|| tabulate(terms, contexts, mode, local, deadline));
+            let table = tables.of(terms, contexts, mode, local, deadline);
             let lazy = functor.is_some_and(|functor| bias.lazy.contains(&functor));
             let (template, slots) = (mode.template, mode.places.iter().map(slot).collect());
             if !mode.places.is_empty() || local {
-                forms.push(Form { template, slots, table: table.clone(), local, recall: mode.recall, lazy });
+                forms.push(Form { template, slots, table, local, recall: mode.recall, lazy, whole: true });
             }
+        }
+        let mut forms = Vec::from_iter(forms.into_iter().flat_map(|form| form.by_column(terms)));
+        for form in forms.extract_if(.., |form| form.slots.len() > MAX_ARITY) {
+            let name =
+                terms.functor(form.template).map(|functor| terms.indicator(functor)).unwrap_or_default();
+            warnings.push(format!(
+                "{name} is left out: it has over {MAX_ARITY} arguments, and the first is no key"
+            ));
         }
         let factor = match (bias.arithmetic.sums, bias.arithmetic.products) {
             (false, _) => 0,
@@ -191,9 +220,17 @@ impl Language {
         let local = terms
             .functor(mode.template)
             .is_some_and(|functor| contexts.local_predicates(terms).contains(&functor));
-        let table = tabulate(terms, contexts, mode, local, deadline);
+        let table = Tables::default().of(terms, contexts, mode, local, deadline);
         let mut extended = self.clone();
-        extended.forms.push(Form { template: mode.template, slots, table, local, recall: None, lazy: false });
+        extended.forms.push(Form {
+            template: mode.template,
+            slots,
+            table,
+            local,
+            recall: None,
+            lazy: false,
+            whole: true,
+        });
         extended
     }
 
@@ -251,18 +288,19 @@ impl Language {
 
     /// Warns of the predicates that no clause can call, because nothing yields the type of an input.
     fn check_reachable(&mut self, terms: &Terms) {
-        let mut known: Vec<Type> = self.head_slots.iter().map(|slot| slot.type_id).collect();
+        let mut known: HashSet<Type> = self.head_slots.iter().map(|slot| slot.type_id).collect();
         let mut waiting: Vec<&Form> = self.forms.iter().collect();
-        let mut reached = vec![];
-        let is_known =
-            |known: &[Type], slot: &Slot| known.iter().any(|&type_id| compatible(type_id, slot.type_id));
-        while let Some(ready) = waiting
-            .iter()
-            .position(|form| form.slots.iter().all(|slot| slot.flow != Flow::In || is_known(&known, slot)))
-        {
-            let form = waiting.swap_remove(ready);
-            known.extend(form.slots.iter().map(|slot| slot.type_id));
-            reached.push(terms.functor(form.template));
+        let (mut reached, mut before) = (HashSet::default(), usize::MAX);
+        while std::mem::replace(&mut before, waiting.len()) > waiting.len() {
+            waiting.retain(|form| {
+                let is_known = |type_id| type_id == ANY || known.contains(&type_id) || known.contains(&ANY);
+                let ready = form.slots.iter().all(|slot| slot.flow != Flow::In || is_known(slot.type_id));
+                if ready {
+                    known.extend(form.slots.iter().map(|slot| slot.type_id));
+                    reached.insert(terms.functor(form.template));
+                }
+                !ready
+            });
         }
         let stuck = waiting
             .iter()
@@ -275,121 +313,6 @@ impl Language {
             ));
         }
     }
-}
-
-/// The declared modes that this head may call or, if none is declared, every predicate of the background.
-fn body_modes(
-    terms: &mut Terms,
-    background: &Program,
-    bias: &Bias,
-    head: &Mode,
-    warnings: &mut Vec<String>,
-) -> Vec<Mode> {
-    let target = terms.functor(head.template);
-    // These would see the target change as it is learned.
-    let circular = background.callers(terms, target.as_slice());
-    let mut modes = [&bias.body[..], &bias.either].concat();
-    if !bias.declares_body() {
-        let (defined, wide): (Vec<_>, Vec<_>) =
-            background.predicates().partition(|functor| functor.arity <= MAX_ARITY);
-        warnings.extend(wide.into_iter().map(|functor| {
-            format!(
-                "{} is left out: it has over {MAX_ARITY} arguments, so split it",
-                terms.indicator(functor)
-            )
-        }));
-        modes = defined.into_iter().map(|functor| open_mode(terms, functor)).collect();
-    }
-    let determined = bias.determinations.iter().filter(|pair| Some(pair.0) == target);
-    let determined: Vec<_> = determined.map(|pair| pair.1).collect();
-    let mut undefined = IndexSet::default();
-    modes.retain(|mode| {
-        let Some(functor) = terms.functor(mode.template).filter(|&functor| Some(functor) != target) else {
-            return false;
-        };
-        let wanted = (determined.is_empty() || determined.contains(&functor)) && !circular.contains(&functor);
-        if wanted && !background.defines(functor) {
-            undefined.insert(functor);
-        }
-        wanted && background.defines(functor)
-    });
-    for functor in undefined {
-        let names = background.predicates().map(|known| terms.name(known.name));
-        let advice = match background.predicates().find(|known| known.name == functor.name) {
-            Some(namesake) => format!("; the background has {}", terms.indicator(namesake)),
-            None => crate::task::did_you_mean(terms.name(functor.name), names),
-        };
-        warnings.push(format!("the bias names {}, which is not defined{advice}", terms.indicator(functor)));
-    }
-    modes
-}
-
-/// If a mode such as `gteq(+charge, #float)` just compares numbers, whether it says "at least".
-///
-/// A native bound then stands in for it, and finds its cut from all the examples at once.
-fn comparison(terms: &mut Terms, background: &Program, mode: &Mode) -> Option<bool> {
-    let [Place { flow: Flow::In, .. }, Place { flow: Flow::Constant, .. }] = mode.places[..] else {
-        return None;
-    };
-    if background.is_tabular(terms, terms.functor(mode.template)?) {
-        return None;
-    }
-    let floats = [-1e4, -2.5, 0.0, 0.001, 3.0, 3.5, 1e4].map(Number::Float);
-    let integers = [-10_000, -2, 0, 1, 3, 4, 10_000].map(Number::Int);
-    let mut prover = Prover::new(background).with_steps(1000);
-    [floats, integers].into_iter().find_map(|numbers| {
-        let numbers = numbers.map(|number| terms.number(number));
-        let mut holds = |x: usize, y: usize| {
-            let goal =
-                Substitution::from_iter([(0, numbers[x]), (1, numbers[y])]).apply(terms, mode.template);
-            prover.holds(terms, goal) == Ok(true)
-        };
-        let at_least = holds(1, 0);
-        let mut pairs = (0..numbers.len()).flat_map(|high| (0..high).map(move |low| (high, low)));
-        pairs
-            .all(|(high, low)| holds(high, low) == at_least && holds(low, high) != at_least)
-            .then_some(at_least)
-    })
-}
-
-/// The true instances of a mode, if they are a table that is quick to work out.
-fn tabulate(
-    terms: &mut Terms,
-    contexts: &Contexts,
-    mode: &Mode,
-    local: bool,
-    deadline: &Deadline,
-) -> Option<Arc<Relation>> {
-    let (functor, background) = (terms.functor(mode.template)?, contexts.background);
-    let plain = mode.template == terms.most_general(functor);
-    if let Some(facts) = background.facts(functor).filter(|_| plain && !local) {
-        return Some(Arc::clone(facts));
-    }
-    if !background.is_tabular(terms, functor) || mode.places.is_empty() && !local {
-        return None;
-    }
-    let mut cells = vec![];
-    let mut steps = TABLE_STEPS;
-    for index in 0..if local { contexts.examples.len() } else { 1 } {
-        let instances = if local && !background.has_clauses(functor) {
-            contexts.examples[index].facts.clone()
-        } else {
-            let own = local.then(|| contexts.examples[index].context(terms, background));
-            let mut prover = Prover::new(own.as_ref().unwrap_or(background))
-                .with_steps(steps)
-                .with_deadline(deadline.clone());
-            let answers = prover.answers(terms, mode.template).ok()?;
-            steps -= prover.steps_used();
-            answers
-        };
-        let context = local.then(|| terms.int(index as i64));
-        for instance in instances.into_iter().collect::<IndexSet<_>>() {
-            if let Some(theta) = Substitution::matching(terms, mode.template, instance) {
-                cells.extend(context.into_iter().chain(theta.iter().map(|(_, value)| value)));
-            }
-        }
-    }
-    Some(Arc::new(Relation::new(mode.places.len() + usize::from(local), cells)))
 }
 
 /// The form, and a copy for each choice of the slots that may hold constants: all choices if they are few.

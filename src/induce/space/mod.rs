@@ -12,19 +12,23 @@ mod expand;
 mod grow;
 mod join;
 mod language;
+mod modes;
 mod numeric;
 mod refine;
 mod render;
+mod tables;
 
 pub(super) use block::{Args, Block, Literal, Variable, fingerprint};
 pub(super) use calls::{Calls, Contexts};
 pub(super) use coincidence::with_coincidence;
 pub(super) use grow::{Catalog, Grower};
 pub(super) use join::{Joiner, Probe, Rows, World};
-pub(super) use language::{Form, Language, Slot, compatible, open_mode};
+pub(super) use language::{Form, Language, Slot, compatible};
+pub(super) use modes::open_mode;
 pub(super) use numeric::refit;
 pub(super) use refine::{Space, fillings};
 pub(super) use render::Draft;
+pub(super) use tables::Tables;
 
 #[cfg(test)]
 mod tests;

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use super::block::ANONYMOUS;
-use super::language::{Form, MAX_WIDTH, Type};
+use super::language::{ANY, Form, MAX_WIDTH, Type, WIDE_TABLE};
 use super::{Args, Block, Language, Literal, Rows, Variable, compatible};
-use crate::collections::HashMap;
+use crate::collections::{HashMap, HashSet};
 use crate::induce::Limit;
 use crate::induce::cover::Layout;
 use crate::task::Flow;
@@ -16,8 +18,6 @@ use crate::term::Term;
 const WIDE_FAN_OUT: usize = 12;
 /// The most ways to fill one form that are tried at a time. Only very wide tables have more.
 const MAX_FILLINGS: usize = 400;
-/// A relation with more columns than this is joined on a few at a time.
-const WIDE_TABLE: usize = 5;
 
 /// A set of blocks to search: the head's variables, their values in each example, and the limits.
 pub(crate) struct Space<'a> {
@@ -33,7 +33,7 @@ pub(crate) struct Space<'a> {
     /// Whether to skip a block whose last literal changes nothing.
     pub pruning: bool,
     /// Pairs of types that some literal can link, if a variable of the first is supplied from the head.
-    bridges: Vec<(Type, Type)>,
+    bridges: HashSet<(Type, Type)>,
     /// For each subset of the head's variables, if they are few, the result of [`Self::twins`].
     twins: Vec<OnceLock<Vec<u32>>>,
 }
@@ -53,7 +53,7 @@ impl Link {
 impl<'a> Space<'a> {
     pub fn new(language: &'a Language, roots: Vec<Variable>, rows: Rows, layout: Layout) -> Self {
         const MAX_LENGTH: usize = 12;
-        let mut bridges = vec![];
+        let mut bridges = HashSet::default();
         for form in &language.forms {
             let joins = |slot: &super::Slot| {
                 slot.flow != Flow::Constant && !(slot.attribute && form.slots.len() > WIDE_TABLE)
@@ -67,9 +67,7 @@ impl<'a> Space<'a> {
                         Flow::In => old.flow == Flow::In || fan_out() != Some(1),
                         _ => fed.flow == Flow::Any && fan_out().is_none_or(|rows| rows > WIDE_FAN_OUT),
                     };
-                    if needed && !bridges.contains(&(fed.type_id, old.type_id)) {
-                        bridges.push((fed.type_id, old.type_id));
-                    }
+                    bridges.extend(needed.then_some((fed.type_id, old.type_id)));
                 }
             }
         }
@@ -128,11 +126,11 @@ impl<'a> Space<'a> {
             old.iter().any(|old| {
                 let comparable =
                     numeric && fed.sides.any() && old.sides.any() && compatible(fed.type_id, old.type_id);
+                let fits = |&(a, b): &(Type, Type)| compatible(a, fed.type_id) && compatible(b, old.type_id);
+                let exact = |a| [old.type_id, ANY].iter().any(|&b| self.bridges.contains(&(a, b)));
+                let untyped = fed.type_id == ANY || old.type_id == ANY;
                 comparable
-                    || self
-                        .bridges
-                        .iter()
-                        .any(|&(a, b)| compatible(a, fed.type_id) && compatible(b, old.type_id))
+                    || if untyped { self.bridges.iter().any(fits) } else { exact(fed.type_id) || exact(ANY) }
             })
         })
     }
@@ -150,7 +148,7 @@ impl<'a> Space<'a> {
         for (id, form) in self.language.forms.iter().enumerate() {
             for args in fillings(form, variables) {
                 let old = |arg: &Term| arg.as_var().filter(|&column| column < variables.len());
-                let used: smallvec::SmallVec<[usize; 6]> = args.iter().filter_map(old).collect();
+                let used: SmallVec<[usize; 6]> = args.iter().filter_map(old).collect();
                 if !link.holds(&used)
                     || used.is_empty() && !form.local
                     || !self.within_recall(form, &args, &literals)
@@ -240,17 +238,24 @@ pub(crate) fn fillings(form: &Form, variables: &[Variable]) -> Vec<Args> {
     let inputs = form.slots.iter().filter(|slot| slot.flow == Flow::In).count();
     // Rows of a wide table that merely share an attribute are many, and have little to do with each other.
     let last_key = form.slots.iter().rposition(|slot| !slot.attribute).filter(|_| wide);
-    let mut filler = Filler { form, variables, last_key, args: Args::new(), found: vec![] };
+    let fitting = |slot: &super::Slot| {
+        let fits = |&column: &usize| compatible(slot.type_id, variables[column].type_id);
+        (1..variables.len()).filter(fits).filter(|_| slot.flow != Flow::Constant).map(Term::var).collect()
+    };
+    let fitting: SmallVec<[Args; 4]> = form.slots.iter().map(fitting).collect();
+    let open = fitting.iter().filter(|columns| !columns.is_empty()).count();
+    let mut filler = Filler { form, fitting: &fitting, last_key, args: Args::new(), found: vec![] };
     // One more old variable at a time, so that the limit cuts the least plain fillings.
     for old in inputs..=if wide { inputs.max(1) + 1 } else { form.slots.len() } {
-        filler.fill(old, variables.len(), false);
+        filler.fill(old, (inputs, open), variables.len(), false);
     }
     filler.found
 }
 
 struct Filler<'a> {
     form: &'a Form,
-    variables: &'a [Variable],
+    /// The old variables that may stand in each slot.
+    fitting: &'a [Args],
     /// If a key must hold an old variable, the last slot that is one.
     last_key: Option<usize>,
     args: Args,
@@ -259,23 +264,23 @@ struct Filler<'a> {
 
 impl Filler<'_> {
     /// Fills the remaining slots with exactly `old` old variables, and new ones from column `width` on.
-    fn fill(&mut self, old: usize, width: usize, keyed: bool) {
-        let (at, slots) = (self.args.len(), &self.form.slots);
-        let inputs = slots[at..].iter().filter(|slot| slot.flow == Flow::In).count();
+    /// Of those slots, `inputs` must have an old variable, and `open` may.
+    fn fill(&mut self, old: usize, (inputs, open): (usize, usize), width: usize, keyed: bool) {
+        let at = self.args.len();
         let unkeyed = !keyed && self.last_key.is_some_and(|last| at > last);
-        if !(inputs..=slots.len() - at).contains(&old) || unkeyed || self.found.len() == MAX_FILLINGS {
+        if !(inputs..=open).contains(&old) || unkeyed || self.found.len() == MAX_FILLINGS {
             return;
         }
-        let Some(slot) = slots.get(at) else { return self.found.push(self.args.clone()) };
+        let Some(slot) = self.form.slots.get(at) else { return self.found.push(self.args.clone()) };
+        let fitting = &self.fitting[at];
+        let rest = (inputs - usize::from(slot.flow == Flow::In), open - usize::from(!fitting.is_empty()));
         self.args.push(Term::var(width));
         if slot.flow != Flow::In {
-            self.fill(old, width + 1, keyed);
+            self.fill(old, rest, width + 1, keyed);
         }
-        for column in 1..if old > 0 && slot.flow != Flow::Constant { self.variables.len() } else { 0 } {
-            if compatible(slot.type_id, self.variables[column].type_id) {
-                self.args[at] = Term::var(column);
-                self.fill(old - 1, width, keyed || !slot.attribute);
-            }
+        for &variable in fitting.iter().filter(|_| old > 0) {
+            self.args[at] = variable;
+            self.fill(old - 1, rest, width, keyed || !slot.attribute);
         }
         self.args.pop();
     }

@@ -2,6 +2,7 @@
 
 use super::block::{ANONYMOUS, Sum};
 use super::{Block, Language, Literal};
+use crate::collections::HashSet;
 use crate::task::Flow;
 use crate::term::{Clause, Number, Substitution, Symbol, Term, Terms};
 
@@ -128,7 +129,12 @@ impl<'a> Draft<'a> {
 
     fn add_call(&mut self, terms: &mut Terms, id: u32, args: Vec<Term>, negated: bool, mergeable: bool) {
         let form = &self.language.forms[id as usize];
-        let mut term = terms.map_variables(form.template, |_, slot| args[slot]);
+        let mut term = terms.map_variables(form.template, |_, slot| {
+            args.get(slot).copied().unwrap_or_else(|| {
+                self.variables += 1;
+                Term::var(self.variables)
+            })
+        });
         if negated {
             term = terms.compound(Symbol::NOT, &[term]);
         }
@@ -143,29 +149,40 @@ impl<'a> Draft<'a> {
     }
 
     /// Finds a call that repeats an earlier one on a key of their table, and makes their variables one.
-    fn merge_a_call(&self) -> Option<(usize, Vec<(usize, Term)>)> {
-        let calls = || self.goals.iter().enumerate().filter_map(|(at, goal)| Some((at, goal.call.as_ref()?)));
+    fn merge_a_call(&self, terms: &Terms) -> Option<(usize, Vec<(usize, Term)>)> {
+        let calls = || {
+            self.goals.iter().enumerate().filter_map(|(at, goal)| Some((at, goal.term, goal.call.as_ref()?)))
+        };
         let own = |arg: Term| arg.as_var().filter(|&variable| variable >= self.shared.len());
-        calls().find_map(|(at, (id, args))| {
+        calls().find_map(|(at, term, (id, args))| {
             let form = &self.language.forms[*id as usize];
-            calls().take_while(|&(earlier, _)| earlier < at).find_map(|(_, (other, old))| {
-                let table = form
-                    .table
-                    .as_ref()
-                    .filter(|_| self.language.forms[*other as usize].template == form.template)?;
-                let same = (0..args.len())
-                    .filter(|&slot| args[slot] == old[slot])
-                    .map(|slot| slot + usize::from(form.local));
-                let differing = args.iter().zip(old).filter(|(new, old)| new != old);
+            calls().take_while(|earlier| earlier.0 < at).find_map(|(_, old_term, (other, old))| {
+                let other = &self.language.forms[*other as usize];
+                let same_row = || match form.whole {
+                    true => {
+                        let same = (0..args.len()).filter(|&slot| args[slot] == old[slot]);
+                        let same = same.map(|slot| slot + usize::from(form.local));
+                        let key = Vec::from_iter(form.local.then_some(0).into_iter().chain(same));
+                        form.table.as_ref().is_some_and(|table| table.is_key(&key))
+                    }
+                    false => args[0] == old[0],
+                };
+                let (new, old) = match (form.whole, other.whole) {
+                    (true, true) if form.template == other.template => (&args[..], &old[..]),
+                    (false, false) if terms.functor(term) == terms.functor(old_term) => {
+                        (terms.args(term), terms.args(old_term))
+                    }
+                    _ => return None,
+                };
+                let differing = new.iter().zip(old).filter(|(new, old)| new != old);
                 let merged = differing
                     .map(|(&new, &old)| own(new).map(|new| (new, old)).or(own(old).map(|old| (old, new))));
                 let merged = merged.collect::<Option<Vec<_>>>()?;
-                let distinct = merged
-                    .iter()
-                    .enumerate()
-                    .all(|(index, pair)| merged[..index].iter().all(|earlier| earlier.0 != pair.0));
-                (distinct && table.is_key(&Vec::from_iter(form.local.then_some(0).into_iter().chain(same))))
-                    .then_some((at, merged))
+                let replaced = HashSet::from_iter(merged.iter().map(|pair| Term::var(pair.0)));
+                // One pass of substitution must be enough.
+                let simple =
+                    replaced.len() == merged.len() && merged.iter().all(|pair| !replaced.contains(&pair.1));
+                (simple && same_row()).then_some((at, merged))
             })
         })
     }
@@ -197,7 +214,7 @@ impl<'a> Draft<'a> {
     /// The clause of a conjunction of blocks: calls on the same key are merged, and each goal waits for
     /// its inputs, so that the head's outputs may be unbound.
     pub fn tidy(mut self, terms: &mut Terms) -> Clause {
-        while let Some((at, merged)) = self.merge_a_call() {
+        while let Some((at, merged)) = self.merge_a_call(terms) {
             self.goals.remove(at);
             self.substitute(terms, merged);
         }

@@ -55,7 +55,15 @@ fn each_blocks_coverage_is_that_of_its_clause() {
         let (contexts, target) =
             (Contexts::new(&task.background, &examples), terms.functor(cases[0].atom).unwrap());
         let head = open_mode(&mut terms, target);
-        let language = Language::new(&mut terms, &contexts, &task.bias, &head, &cases, &deadline);
+        let language = Language::new(
+            &mut terms,
+            &contexts,
+            &mut Tables::default(),
+            &task.bias,
+            &head,
+            &cases,
+            &deadline,
+        );
         let (layout, mut rows) = (Layout::new(Counts { pos: 12, neg: 24, presumed: 0 }), Rows::new(3));
         for (bit, case) in layout.bits().zip(&cases) {
             rows.push(bit, [terms.int(case.context as i64), case.values[0], case.values[1]]);
