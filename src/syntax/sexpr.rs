@@ -1,5 +1,6 @@
 //! S-expressions: the syntax of PDDL, of plans and of `.ari` files.
 
+use lalrpop_util::ParseError;
 use logos::Logos;
 
 use super::sexpr_grammar::FileParser;
@@ -52,20 +53,22 @@ impl<'s> Sexpr<'s> {
 impl Source {
     /// The s-expressions of the text. A comment runs from `;` to the end of its line.
     pub(crate) fn sexprs(&self) -> Result<Vec<Sexpr<'_>>, Diagnostic> {
-        let (mut tokens, mut open) = (vec![], vec![]);
-        for (token, span) in Token::lexer(self.text()).spanned() {
-            let fault = |message: &str| self.diagnostic(span.start, message);
+        let mut open = vec![];
+        let tokens = Token::lexer(self.text()).spanned().map(|(token, span)| {
+            let fault = |message| (span.start, message);
             let token =
                 token.map_err(|()| fault("an unclosed `|`, or a NUL from a file that is not UTF-8"))?;
             match token {
                 Token::Open if open.len() == MAX_DEPTH => return Err(fault("lists nest over 1,000 deep")),
                 Token::Open => open.push(span.start),
-                Token::Close => drop(open.pop().ok_or_else(|| fault("this `)` matches no `(`"))?),
+                Token::Close => drop(open.pop().ok_or(fault("this `)` matches no `(`"))?),
                 Token::Word(_) => {}
             }
-            tokens.push((span.start, token, span.end));
-        }
-        let unclosed = |_| self.diagnostic(open.pop().unwrap_or(0), "this `(` is never closed");
-        FileParser::new().parse(tokens).map_err(unclosed)
+            Ok((span.start, token, span.end))
+        });
+        FileParser::new().parse(tokens).map_err(|error| match error {
+            ParseError::User { error: (offset, message) } => self.diagnostic(offset, message),
+            _ => self.diagnostic(open.pop().unwrap_or(0), "this `(` is never closed"),
+        })
     }
 }

@@ -88,6 +88,12 @@ impl Term {
     pub(crate) fn raw(self) -> u32 {
         self.0
     }
+
+    /// The inverse of [`Self::raw`].
+    #[inline]
+    pub(crate) const fn from_raw(raw: u32) -> Self {
+        Self(raw)
+    }
 }
 
 /// A name with an arity, written `name/arity`.
@@ -235,16 +241,21 @@ impl Terms {
         if args.is_empty() {
             return Term::atom(name);
         }
-        let hash = hash_of((name, args)) as u32;
-        if let Some(term) = self.compounds.find(hash, |term| parts(&self.cells, term) == (name, args)) {
+        if let Some(term) = self.find(name, args) {
             return term;
         }
         let tag = if args.iter().all(|arg| arg.is_ground()) { GROUND } else { OPEN };
         let term = Term::new(tag, handle(self.cells.len()));
         self.cells.extend([Term::atom(name), Term(handle(args.len()))]);
         self.cells.extend_from_slice(args);
-        self.compounds.insert(hash, term);
+        self.compounds.insert(hash_of((name, args)) as u32, term);
         term
+    }
+
+    /// The compound term `name(args…)`, if the store holds it.
+    #[inline]
+    pub(crate) fn find(&self, name: Symbol, args: &[Term]) -> Option<Term> {
+        self.compounds.find(hash_of((name, args)) as u32, |term| parts(&self.cells, term) == (name, args))
     }
 
     /// The list of `items`, ending in `tail`, which is [`Term::NIL`] for a proper list.

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Term, Terms, View};
+use super::{Term, Terms};
 use crate::collections::IndexMap;
 
 /// A map from variables, by number, to terms.
@@ -23,18 +23,9 @@ impl Substitution {
     /// The substitution that turns `pattern` into `term`, whose own variables count as constants.
     pub fn matching(terms: &Terms, pattern: Term, term: Term) -> Option<Self> {
         let mut theta = Self::default();
-        let mut pairs: SmallVec<[_; 8]> = smallvec![(pattern, term)];
-        while let Some((pattern, term)) = pairs.pop() {
-            match (terms.view(pattern), terms.view(term)) {
-                _ if pattern.is_ground() => (pattern == term).then_some(())?,
-                (View::Var(number), _) => (*theta.0.entry(number).or_insert(term) == term).then_some(())?,
-                (View::Compound(f, xs), View::Compound(g, ys)) if f == g && xs.len() == ys.len() => {
-                    pairs.extend(xs.iter().copied().zip(ys.iter().copied()).rev());
-                }
-                _ => return None,
-            }
-        }
-        Some(theta)
+        terms
+            .matches(pattern, term, |number, value| *theta.0.entry(number).or_insert(value) == value)
+            .then_some(theta)
     }
 
     /// The value of a variable.
@@ -56,5 +47,33 @@ impl Substitution {
 impl FromIterator<(usize, Term)> for Substitution {
     fn from_iter<I: IntoIterator<Item = (usize, Term)>>(bindings: I) -> Self {
         Self(bindings.into_iter().collect())
+    }
+}
+
+impl Terms {
+    /// Whether `term` has the shape of `pattern`, and `bind` accepts what each variable meets, from left to right.
+    #[inline]
+    pub(crate) fn matches(
+        &self,
+        pattern: Term,
+        term: Term,
+        mut bind: impl FnMut(usize, Term) -> bool,
+    ) -> bool {
+        let mut pairs: SmallVec<[_; 8]> = smallvec![(pattern, term)];
+        while let Some((pattern, term)) = pairs.pop() {
+            let fits = match (pattern.as_var(), self.parts(pattern), self.parts(term)) {
+                _ if pattern.is_ground() => pattern == term,
+                (Some(number), ..) => bind(number, term),
+                (_, Some((f, xs)), Some((g, ys))) if f == g && xs.len() == ys.len() => {
+                    pairs.extend(xs.iter().copied().zip(ys.iter().copied()).rev());
+                    true
+                }
+                _ => false,
+            };
+            if !fits {
+                return false;
+            }
+        }
+        true
     }
 }

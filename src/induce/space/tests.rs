@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Calls, Contexts, Draft, Grower, Language, Rows, Space, Variable, World, open_mode};
+use super::{Calls, Contexts, Draft, Grower, Language, Rows, Space, Tables, Variable, World, open_mode};
 use crate::Deadline;
 use crate::induce::Theory;
 use crate::induce::cover::{self, Counts, Layout};
