@@ -275,7 +275,7 @@ fn a_target_outside_the_class_ends_the_run() {
     let terms = &mut Terms::new();
     let two = parse_all(terms, &["f(a)", "f(b)"]);
     let error = Class::OrderedTree.learn(terms, &mut teacher(Semantics::Ordered, &two)).unwrap_err();
-    assert!(error.to_string().starts_with("is the target a forest?"), "{error}");
+    assert!(error.to_string().ends_with("is the target a forest?"), "{error}");
     let repeats = parse_all(terms, &["f(X,X)"]);
     let error = Class::LinearForest.learn(terms, &mut teacher(Semantics::Onto, &repeats)).unwrap_err();
     assert!(error.to_string().contains("is the target in this class?"), "{error}");
