@@ -30,11 +30,8 @@ pub fn lgg(py: Python, first: &str, rest: Vec<String>, timeout: Option<f64>) -> 
     run(py, timeout, 1, |deadline| {
         let (terms, budget) = (&mut Terms::new(), Budget { deadline, ..Budget::default() });
         let first = tree(terms, first)?;
-        let mut lgg = pattern::reduce(terms, first, &budget).map_err(no_result)?;
-        for clause in &rest {
-            let next = tree(terms, clause)?;
-            lgg = pattern::reduced_lgg(terms, lgg, next, &budget).map_err(no_result)?;
-        }
+        let rest: Vec<_> = rest.iter().map(|clause| tree(terms, clause)).collect::<PyResult<_>>()?;
+        let lgg = pattern::reduced_lgg(terms, first, &rest, &budget).map_err(no_result)?;
         Ok(Clause::from_tree(terms, lgg).map(|clause| clause.display(terms).to_string()))
     })
 }

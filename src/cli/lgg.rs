@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use hornwood::pattern::{reduce, reduced_lgg};
+use hornwood::Budget;
+use hornwood::pattern::reduced_lgg;
 use hornwood::syntax::Diagnostic;
 use hornwood::term::{Clause, Terms};
-use hornwood::{Budget, Unknown};
 use serde_json::json;
 
 use crate::common::{Context, Failure};
@@ -13,7 +13,11 @@ use crate::subsumes::read_trees;
 #[derive(clap::Args)]
 #[command(after_help = "Example: hornwood lgg examples/lgg.pl")]
 pub struct Args {
+    /// Clauses in Prolog syntax
     file: PathBuf,
+    /// The most steps for reducing each product
+    #[arg(long, value_name = "N", default_value_t = Budget::default().steps)]
+    steps: u64,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
@@ -21,12 +25,8 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let trees = read_trees(&mut terms, &args.file)?;
     let (&first, rest) =
         trees.split_first().ok_or(Diagnostic::about(args.file.display(), "it has no clauses"))?;
-    let budget = Budget { deadline: context.deadline.clone(), ..Budget::default() };
-    let tree = reduce(&mut terms, first, &budget)
-        .and_then(|first| {
-            rest.iter().try_fold(first, |lgg, &tree| reduced_lgg(&mut terms, lgg, tree, &budget))
-        })
-        .map_err(|unknown: Unknown| Failure::NoResult(format!("no lgg was found: {unknown}")))?;
+    let tree = reduced_lgg(&mut terms, first, rest, &Budget::of(args.steps).until(&context.deadline))
+        .map_err(|cause| Failure::NoResult(format!("no lgg was found: {cause}")))?;
     let clause = Clause::from_tree(&terms, tree);
     let clause =
         clause.ok_or(Failure::NoResult("there is no lgg: the heads have different predicates".into()))?;

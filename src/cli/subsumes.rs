@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use hornwood::Budget;
 use hornwood::pattern::{General, Specific};
@@ -16,7 +17,9 @@ use crate::common::{Context, Failure};
 #[derive(clap::Args)]
 #[command(after_help = "Example: hornwood subsumes general.pl specific.pl")]
 pub struct Args {
+    /// The clauses that may subsume
     general: PathBuf,
+    /// The clauses that may be subsumed; their variables count as constants
     specific: PathBuf,
     /// The most steps for each pair of clauses
     #[arg(long, value_name = "N", default_value_t = Budget::default().steps)]
@@ -33,18 +36,18 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let general = read_trees(&mut terms, &args.general)?;
     let specific = read_trees(&mut terms, &args.specific)?;
     let specific: Vec<_> = specific.into_iter().map(|tree| Specific::new(&terms, tree)).collect();
-    let budget = Budget { steps: args.steps, deadline: context.deadline.clone() };
-    let row = |tree| {
-        let general = General::new(&terms, tree);
-        specific.iter().map(|specific| Ok(general.subsumes(&terms, specific, &budget)?.is_some())).collect()
-    };
-    let rows: Vec<Vec<Result<bool, hornwood::Unknown>>> = general.into_par_iter().map(row).collect();
-    let mark = |answer: &Result<bool, _>| answer.map_or('?', |yes| if yes { '1' } else { '0' });
-    context.print(rows.iter().map(|row| row.iter().map(mark).collect::<String>()), || {
-        json!({ "subsumes": Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(|a| a.ok())))) })
-    })?;
-    match rows.iter().flatten().find_map(|answer| answer.err()) {
-        Some(unknown) => Err(Failure::NoResult(format!("the answers marked ? are unknown: {unknown}"))),
+    let (budget, first_unknown) = (Budget::of(args.steps).until(&context.deadline), OnceLock::new());
+    let known = |answer: Result<bool, _>| answer.map_err(|cause| first_unknown.set(cause)).ok();
+    let row =
+        |tree| General::new(&terms, tree).subsumes_each(&terms, &specific, &budget).map(known).collect();
+    let rows: Vec<Vec<Option<bool>>> = general.into_par_iter().map(row).collect();
+    let mark = |answer: &Option<bool>| answer.map_or('?', |yes| if yes { '1' } else { '0' });
+    context.print(
+        rows.iter().map(|row| String::from_iter(row.iter().map(mark))),
+        || json!({ "subsumes": rows }),
+    )?;
+    match first_unknown.get() {
+        Some(cause) => Err(Failure::NoResult(format!("the answers marked ? are unknown: {cause}"))),
         None => Ok(()),
     }
 }

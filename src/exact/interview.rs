@@ -2,6 +2,7 @@
 
 use super::Unfinished;
 use super::memory::Memory;
+use crate::collections::HashMap;
 use crate::oracle::{
     Contradiction, Counterexample, EquivalenceOracle, OracleError, ReplyError, SubsetOracle, SupersetOracle,
     WitnessOracle,
@@ -24,6 +25,8 @@ pub(super) struct Interview<'a, T> {
     semantics: Semantics,
     pub matcher: Matcher,
     memory: Memory,
+    /// Each pattern tried so far, with its variables in order, and the nodes in them all.
+    tried: HashMap<Term, Term>,
     nodes: usize,
 }
 
@@ -50,11 +53,18 @@ pub(super) fn contradiction(terms: &Terms, kind: fn(String) -> Contradiction, tr
 impl<'a, T> Interview<'a, T> {
     pub fn new(teacher: &'a mut T, semantics: Semantics) -> Self {
         let matcher = Matcher::new(semantics).with_budget(Budget::of(STEPS));
-        Self { teacher, semantics, matcher, memory: Memory::new(semantics), nodes: 0 }
+        Self {
+            teacher,
+            semantics,
+            matcher,
+            memory: Memory::new(semantics),
+            tried: HashMap::default(),
+            nodes: 0,
+        }
     }
 
-    fn charge(&mut self, terms: &Terms, pattern: Term) -> Result<(), Unknown> {
-        self.nodes += terms.subterms(pattern).count();
+    fn charge(&mut self, nodes: usize) -> Result<(), Unknown> {
+        self.nodes += nodes;
         if self.nodes > MAX_NODES {
             return Err(Unknown::TooLarge("the patterns tried have come to over 50 million nodes"));
         }
@@ -63,12 +73,20 @@ impl<'a, T> Interview<'a, T> {
 
     /// A query's patterns, with their variables in order.
     fn admit(&mut self, terms: &mut Terms, forest: &[Term]) -> Result<Vec<Term>, Unknown> {
-        forest.iter().map(|&tree| self.charge(terms, tree).map(|()| terms.renumber(tree))).collect()
+        let mut nodes = forest.len();
+        let renumber = |&tree: &Term| {
+            *self.tried.entry(tree).or_insert_with(|| {
+                nodes += terms.subterms(tree).count();
+                terms.renumber(tree)
+            })
+        };
+        let forest = forest.iter().map(renumber).collect();
+        self.charge(nodes).map(|()| forest)
     }
 
     /// False if `pattern` surely misses `example`, which takes no query to tell.
     pub fn may_match(&mut self, terms: &mut Terms, pattern: Term, example: Term) -> Result<bool, Unknown> {
-        self.charge(terms, pattern)?;
+        self.charge(terms.subterms(pattern).count())?;
         Ok(self.matcher.matches(terms, pattern, example) != Ok(false))
     }
 

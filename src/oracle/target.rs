@@ -5,6 +5,8 @@ use super::{
     Counterexample, EquivalenceOracle, MembershipOracle, OracleError, SubsetOracle, SupersetOracle,
     WitnessOracle,
 };
+use crate::Unknown;
+use crate::collections::{HashMap, HashSet};
 use crate::pattern::Matcher;
 use crate::term::{Term, Terms};
 
@@ -23,12 +25,14 @@ pub struct TargetTeacher {
     awkward: Option<Awkward>,
     /// The last awkward counterexample.
     last: Option<Term>,
+    /// For each tree that has been covered, the pattern that last did it. Most stay from one query to the next.
+    covering: HashMap<Term, Term>,
 }
 
 impl TargetTeacher {
     /// A teacher of `target`, as `matcher` reads it.
     pub fn new(matcher: Matcher, target: Vec<Term>) -> Self {
-        Self { matcher, target, examples: vec![], awkward: None, last: None }
+        Self { matcher, target, examples: vec![], awkward: None, last: None, covering: HashMap::default() }
     }
 
     /// Offers these instances as counterexamples, in order, before it makes any of its own.
@@ -45,6 +49,25 @@ impl TargetTeacher {
         Self { awkward: Some(Awkward::new(size, seed)), ..self }
     }
 
+    /// The first of `trees` that no pattern of `forest` subsumes.
+    fn first_uncovered<'a>(
+        &mut self,
+        terms: &mut Terms,
+        trees: impl IntoIterator<Item = &'a Term>,
+        forest: &[Term],
+    ) -> Result<Option<Term>, Unknown> {
+        let patterns = HashSet::from_iter(forest);
+        for &tree in trees {
+            if !self.covering.get(&tree).is_some_and(|pattern| patterns.contains(pattern)) {
+                let Some(pattern) = self.matcher.first_match(terms, forest, tree)? else {
+                    return Ok(Some(tree));
+                };
+                self.covering.insert(tree, pattern);
+            }
+        }
+        Ok(None)
+    }
+
     /// An instance of `holds` that `lacks` misses, if there is one.
     fn difference(
         &mut self,
@@ -58,22 +81,20 @@ impl TargetTeacher {
             }
         }
         let first = self.awkward.as_mut().map_or(0, |awkward| awkward.index(holds.len()));
-        for &tree in holds[first..].iter().chain(&holds[..first]) {
-            if self.matcher.covers(terms, lacks, tree)? {
-                continue;
-            }
-            if let Some(awkward) = &mut self.awkward {
-                for attempt in 0..ATTEMPTS {
-                    let instance = awkward.instance(terms, &self.matcher, tree, attempt >= ATTEMPTS / 2);
-                    if !self.matcher.covers(terms, lacks, instance)? {
-                        self.last = Some(instance);
-                        return Ok(Some(instance));
-                    }
+        let Some(tree) = self.first_uncovered(terms, holds[first..].iter().chain(&holds[..first]), lacks)?
+        else {
+            return Ok(None);
+        };
+        if let Some(awkward) = &mut self.awkward {
+            for attempt in 0..ATTEMPTS {
+                let instance = awkward.instance(terms, &self.matcher, tree, attempt >= ATTEMPTS / 2);
+                if !self.matcher.covers(terms, lacks, instance)? {
+                    self.last = Some(instance);
+                    return Ok(Some(instance));
                 }
             }
-            return Ok(Some(terms.freeze(tree)));
         }
-        Ok(None)
+        Ok(Some(terms.freeze(tree)))
     }
 }
 
@@ -91,12 +112,7 @@ impl SubsetOracle for TargetTeacher {
 
 impl SupersetOracle for TargetTeacher {
     fn superset(&mut self, terms: &mut Terms, forest: &[Term]) -> Result<bool, OracleError> {
-        for &tree in &self.target {
-            if !self.matcher.covers(terms, forest, tree)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        Ok(self.first_uncovered(terms, &self.target.clone(), forest)?.is_none())
     }
 }
 

@@ -1,7 +1,14 @@
 //! Least general generalisation of terms and of clausal trees.
 
-use crate::collections::{HashSet, IndexSet};
-use crate::term::{Term, Terms, Unfolded, View};
+use std::borrow::Cow;
+
+use super::reduce;
+use crate::collections::{HashMap, HashSet, IndexSet};
+use crate::term::{Functor, Term, Terms, Unfolded, View};
+use crate::{Budget, Unknown};
+
+/// The most literals that [`reduced_lgg`] lets a product have before reduction.
+const MAX_PRODUCT: usize = 1_000_000;
 
 /// Numbers each pair of terms that differ, so that one pair always gives one variable.
 #[derive(Default)]
@@ -39,7 +46,37 @@ pub fn lgg(terms: &mut Terms, left: Term, right: Term) -> Term {
 ///
 /// A pair with unlike predicates gives a variable, and so do unlike roots.
 pub fn product_lgg(terms: &mut Terms, left: Term, right: Term) -> Term {
-    product(terms, left, right, |_, _, _| true)
+    let all = terms.args(right).to_vec();
+    product(terms, left, right, |_, _| &all)
+}
+
+/// The reduced lgg of clausal trees, without the variables that unlike predicates give.
+///
+/// Each reduction gets the whole `budget`.
+pub fn reduced_lgg(
+    terms: &mut Terms,
+    first: Term,
+    others: &[Term],
+    budget: &Budget,
+) -> Result<Term, Unknown> {
+    others.iter().try_fold(reduce(terms, first, budget)?, |left, &right| {
+        let groups = by_predicate(terms, right);
+        let alike =
+            |terms: &Terms, literal| groups.get(&terms.functor(literal)).map_or(&[][..], Vec::as_slice);
+        if terms.args(left).iter().map(|&literal| alike(terms, literal).len()).sum::<usize>() > MAX_PRODUCT {
+            return Err(Unknown::TooLarge("the product has over a million literals"));
+        }
+        let product = product(terms, left, right, alike);
+        reduce(terms, product, budget)
+    })
+}
+
+fn by_predicate(terms: &Terms, tree: Term) -> HashMap<Option<Functor>, Vec<Term>> {
+    let mut groups: HashMap<_, Vec<_>> = HashMap::default();
+    for &literal in terms.args(tree) {
+        groups.entry(terms.functor(literal)).or_default().push(literal);
+    }
+    groups
 }
 
 /// A tree equivalent to [`product_lgg`], without the variables from unlike predicates that constrain nothing.
@@ -48,8 +85,14 @@ pub(crate) fn compact_product(terms: &mut Terms, left: Term, right: Term) -> Ter
     let [left_args, right_args] = [left, right].map(|tree| -> HashSet<Term> {
         terms.args(tree).iter().flat_map(|&literal| terms.subterms(literal).skip(1)).collect()
     });
-    let compact = product(terms, left, right, |terms, x, y| {
-        terms.functor(x) == terms.functor(y) || left_args.contains(&x) && right_args.contains(&y)
+    let groups = by_predicate(terms, right);
+    let compact = product(terms, left, right, |terms, x| {
+        let alike = groups.get(&terms.functor(x)).map_or(&[][..], Vec::as_slice);
+        if !left_args.contains(&x) {
+            return Cow::Borrowed(alike);
+        }
+        let is_partner = |y: &Term| terms.functor(x) == terms.functor(*y) || right_args.contains(y);
+        terms.args(right).iter().copied().filter(is_partner).collect()
     });
     match compact.as_atom() {
         // One variable is left to say that there is some literal.
@@ -58,25 +101,20 @@ pub(crate) fn compact_product(terms: &mut Terms, left: Term, right: Term) -> Ter
     }
 }
 
-/// [`product_lgg`] of just the pairs of literals that `keep` accepts.
-pub(super) fn product(
+/// [`product_lgg`] of each literal of `left` with just its `partners` among those of `right`.
+fn product<P: AsRef<[Term]>>(
     terms: &mut Terms,
     left: Term,
     right: Term,
-    keep: impl Fn(&Terms, Term, Term) -> bool,
+    partners: impl Fn(&Terms, Term) -> P,
 ) -> Term {
-    let (root, xs, ys) = match (terms.parts(left), terms.parts(right)) {
-        (Some((f, xs)), Some((g, ys))) if f == g => (f, xs.to_vec(), ys.to_vec()),
+    let (root, own) = match (terms.parts(left), terms.parts(right)) {
+        (Some((f, own)), Some((g, _))) if f == g => (f, own.to_vec()),
         _ => return lgg(terms, left, right),
     };
-    let mut table = Table::default();
-    let mut literals = vec![];
-    for &x in &xs {
-        for &y in &ys {
-            if keep(terms, x, y) {
-                literals.push(table.lgg(terms, x, y));
-            }
-        }
+    let (mut table, mut literals) = (Table::default(), vec![]);
+    for x in own {
+        literals.extend(partners(terms, x).as_ref().iter().map(|&y| table.lgg(terms, x, y)));
     }
     terms.compound(root, &literals)
 }

@@ -1,7 +1,7 @@
 //! Matching of tree patterns, θ-subsumption, least general generalisation and θ-reduction.
 //!
-//! A [`Matcher`] matches under any [`Semantics`]. The rest work on *clausal trees*: a root, such as `or`, over a clause's literals.
-//! [`Clause::to_tree`](crate::term::Clause::to_tree) makes one from a Horn clause.
+//! A [`Matcher`] matches under any [`Semantics`]. The rest work on *clausal trees*: a root, such as `or`, over a
+//! clause's literals. [`Clause::to_tree`](crate::term::Clause::to_tree) makes one from a Horn clause.
 //!
 //! ```
 //! use hornwood::pattern::{product_lgg, reduce, subsumes};
@@ -26,8 +26,8 @@ mod subsumption;
 
 pub use dot::dot;
 pub(crate) use lgg::compact_product;
-pub use lgg::{lgg, product_lgg};
+pub use lgg::{lgg, product_lgg, reduced_lgg};
 pub(crate) use matching::label;
 pub use matching::{Matcher, Semantics};
-pub use reduce::{reduce, reduced_lgg};
+pub use reduce::reduce;
 pub use subsumption::{General, Specific, subsumes};

@@ -39,19 +39,19 @@ pub(super) struct Assigner {
 
 impl Assigner {
     /// Extends the flows below `parent` until each of its children has a place on a live pair, if they can.
-    pub fn complete(&mut self, pairs: &mut [Pair], parent: usize, steps: &Meter) -> Result<bool, Unknown> {
+    pub fn complete(&mut self, pairs: &mut [Pair], parent: usize, meter: &Meter) -> Result<bool, Unknown> {
         let (mut placed, mut rows, mut columns, mut read) = (0, 0, 0, 0);
         for pair in children(pairs, parent).map(|child| &pairs[child]) {
             placed += if pair.alive { pair.flow } else { 0 };
             (rows, columns, read) = (pair.row + 1, columns.max(pair.column + 1), read + 1);
         }
-        steps.charge(read)?;
+        meter.charge(read)?;
         let arity = pairs[parent].arity;
         if placed == arity {
             return Ok(true);
         }
         self.load(pairs, parent, rows as usize, columns as usize);
-        steps.add(read + columns as usize);
+        meter.add(read + columns as usize);
         // A greedy pass leaves few rows to the searches.
         for index in 0..self.edges.len() {
             let Edge { pair, row, column, .. } = self.edges[index];
@@ -63,7 +63,7 @@ impl Assigner {
         }
         for row in 0..self.rows.len() {
             while self.rows[row].left > 0 {
-                let Some(column) = self.find_path(pairs, row, steps)? else { return Ok(false) };
+                let Some(column) = self.find_path(pairs, row, meter)? else { return Ok(false) };
                 placed += self.augment(pairs, row, column);
             }
         }
@@ -97,7 +97,7 @@ impl Assigner {
     }
 
     /// Searches breadth first for an alternating path from a row to a column with a free place.
-    fn find_path(&mut self, pairs: &[Pair], start: usize, steps: &Meter) -> Result<Option<usize>, Unknown> {
+    fn find_path(&mut self, pairs: &[Pair], start: usize, meter: &Meter) -> Result<Option<usize>, Unknown> {
         self.visit += 1;
         let visit = self.visit;
         let reach = |vertex: &mut Vertex, via| {
@@ -118,7 +118,7 @@ impl Assigner {
         while let Some(&row) = self.queue.get(next) {
             next += 1;
             for forward in list(self.rows[row].first, |edge| edge.next_in_row) {
-                steps.charge(1)?;
+                meter.charge(1)?;
                 let column = self.edges[forward].column;
                 if !reach(&mut self.columns[column], forward) {
                     continue;
@@ -127,7 +127,7 @@ impl Assigner {
                     return Ok(Some(column));
                 }
                 for back in list(self.columns[column].first, |edge| edge.next_in_column) {
-                    steps.add(1);
+                    meter.add(1);
                     let Edge { pair, row, .. } = self.edges[back];
                     if pairs[pair].flow > 0 && reach(&mut self.rows[row], back) {
                         self.queue.push(row);

@@ -13,11 +13,14 @@ pub use self::semantics::Semantics;
 
 use self::pairing::Pairing;
 use self::semantics::Shapes;
-use super::subsumes;
+use super::{General, Specific, subsumes};
 use crate::Meter;
 use crate::collections::{HashMap, IndexMap};
 use crate::term::{Substitution, Symbol, Term, Terms};
 use crate::{Budget, Unknown};
+
+/// Past this many literals in its compiled clauses, a matcher forgets them, so that a long run of matches stays small.
+const MAX_LITERALS: usize = 1 << 17;
 
 /// Matches patterns against trees. A tree's own variables count as constants, so this also tests whether
 /// one pattern subsumes another.
@@ -43,13 +46,16 @@ pub struct Matcher {
     /// Each pattern with [`wildcard`] for its single-use variables, which makes more siblings equal.
     skeletons: HashMap<Term, Term>,
     pairing: Pairing,
+    /// Patterns that have been compiled for [`Semantics::Clausal`], and their literals in all.
+    clauses: HashMap<Term, General>,
+    literals: usize,
 }
 
 impl Matcher {
     /// A matcher with one semantics for all labels.
     pub fn new(semantics: Semantics) -> Self {
-        let (budget, skeletons, pairing) = Default::default();
-        Self { shapes: Shapes::new(semantics), budget, skeletons, pairing }
+        let (budget, skeletons, pairing, clauses) = Default::default();
+        Self { shapes: Shapes::new(semantics), budget, skeletons, pairing, clauses, literals: 0 }
     }
 
     /// Gives the children of nodes with this label a semantics of their own.
@@ -89,26 +95,56 @@ impl Matcher {
 
     /// Whether `pattern` matches `tree`.
     pub fn matches(&mut self, terms: &mut Terms, pattern: Term, tree: Term) -> Result<bool, Unknown> {
-        if matches!(self.shapes.uniform(), Some(Semantics::Ordered | Semantics::Clausal)) {
-            return Ok(self.find(terms, pattern, tree)?.is_some());
-        }
-        let skeleton = *self.skeletons.entry(pattern).or_insert_with(|| skeleton(terms, pattern));
-        let steps = &Meter::new(&self.budget);
-        Ok(self.pairing.build(terms, &mut self.shapes, skeleton, tree, steps)?
-            && search::agree(terms, &self.shapes, &mut self.pairing, skeleton, steps)?)
+        self.covers(terms, &[pattern], tree)
     }
 
     /// Whether some pattern of `forest` matches `tree`.
     pub fn covers(&mut self, terms: &mut Terms, forest: &[Term], tree: Term) -> Result<bool, Unknown> {
-        let mut otherwise = Ok(false);
+        Ok(self.first_match(terms, forest, tree)?.is_some())
+    }
+
+    /// The first pattern of `forest` that is found to match `tree`.
+    pub(crate) fn first_match(
+        &mut self,
+        terms: &mut Terms,
+        forest: &[Term],
+        tree: Term,
+    ) -> Result<Option<Term>, Unknown> {
+        let (meter, mut specific, mut otherwise) = (Meter::new(&self.budget), None, Ok(None));
         for &pattern in forest {
-            match self.matches(terms, pattern, tree) {
-                Ok(true) => return Ok(true),
+            meter.allow(self.budget.steps);
+            let answer = match self.shapes.uniform() {
+                Some(Semantics::Ordered) => Ok(Substitution::matching(terms, pattern, tree).is_some()),
+                Some(Semantics::Clausal) => {
+                    let specific = specific.get_or_insert_with(|| Specific::new(terms, tree));
+                    self.clause(terms, pattern).subsumes(terms, specific, &meter)
+                }
+                _ => self.pair(terms, pattern, tree, &meter),
+            };
+            match answer {
+                Ok(true) => return Ok(Some(pattern)),
                 Ok(false) => {}
-                unknown => otherwise = unknown,
+                Err(cause) => otherwise = Err(cause),
             }
         }
         otherwise
+    }
+
+    fn clause(&mut self, terms: &Terms, pattern: Term) -> &General {
+        if self.literals > MAX_LITERALS {
+            (self.clauses, self.literals) = Default::default();
+        }
+        self.clauses.entry(pattern).or_insert_with(|| {
+            self.literals += 1 + terms.args(pattern).len();
+            General::new(terms, pattern)
+        })
+    }
+
+    /// Whether `pattern` matches `tree`. If so, [`Self::pairing`] shows how.
+    fn pair(&mut self, terms: &mut Terms, pattern: Term, tree: Term, meter: &Meter) -> Result<bool, Unknown> {
+        let skeleton = *self.skeletons.entry(pattern).or_insert_with(|| skeleton(terms, pattern));
+        Ok(self.pairing.build(terms, &mut self.shapes, skeleton, tree, meter)?
+            && search::agree(terms, &self.shapes, &mut self.pairing, skeleton, meter)?)
     }
 
     /// How the children of `node` correspond; never [`Semantics::Clausal`].

@@ -87,14 +87,14 @@ impl Pairing {
         shapes: &mut Shapes,
         skeleton: Term,
         tree: Term,
-        steps: &Meter,
+        meter: &Meter,
     ) -> Result<bool, Unknown> {
         self.pairs.clear();
         self.frames.clear();
         shapes.trim();
         self.enter(terms, shapes, &Group::new(terms, skeleton, 1), &Group::new(terms, tree, 1), (0, 0));
         while let Some(frame) = self.frames.last_mut() {
-            steps.charge(1)?;
+            meter.charge(1)?;
             if self.pairs.len() > MAX_PAIRS {
                 return Err(Unknown::TooLarge("over 8 million pairs of nodes fit each other"));
             }
@@ -115,7 +115,7 @@ impl Pairing {
             }
             self.frames.pop();
             self.pairs[index].end = end as u32;
-            if placed && self.assigner.complete(&mut self.pairs, index, steps)? {
+            if placed && self.assigner.complete(&mut self.pairs, index, meter)? {
                 let open = children(&self.pairs, index).any(|child| self.pairs[child].open);
                 self.pairs[index].open = open;
             } else {

@@ -20,16 +20,16 @@ pub(super) fn agree(
     shapes: &Shapes,
     pairing: &mut Pairing,
     skeleton: Term,
-    steps: &Meter,
+    meter: &Meter,
 ) -> Result<bool, Unknown> {
-    if conflicts(&pairing.pairs, steps).is_empty() {
+    if conflicts(&pairing.pairs, meter).is_empty() {
         return Ok(true);
     }
     let mut search = Search::new(pairing);
     let mut decisions = vec![];
     let mut failures = 0;
     loop {
-        while !search.propagate(steps)? {
+        while !search.propagate(meter)? {
             let Some((variable, key, mark)) = decisions.pop() else { return Ok(false) };
             search.undo(mark);
             failures += 1;
@@ -43,7 +43,7 @@ pub(super) fn agree(
             let Variable { size, weight, .. } = search.variables[variable];
             (size << 20) / weight
         };
-        let Some((variable, key)) = conflicts(&search.pairing.pairs, steps).into_iter().min_by_key(urgency)
+        let Some((variable, key)) = conflicts(&search.pairing.pairs, meter).into_iter().min_by_key(urgency)
         else {
             return Ok(true);
         };
@@ -54,10 +54,10 @@ pub(super) fn agree(
 }
 
 /// The open pairs that can be reached from the root through pairs that `follow` accepts, in pre-order.
-fn reachable(pairs: &[Pair], follow: impl Fn(&Pair) -> bool, steps: &Meter) -> Vec<usize> {
+fn reachable(pairs: &[Pair], follow: impl Fn(&Pair) -> bool, meter: &Meter) -> Vec<usize> {
     let (mut reached, mut index) = (vec![], 0);
     while let Some(pair) = pairs.get(index) {
-        steps.add(1);
+        meter.add(1);
         if pair.open && (index == 0 || follow(pair)) {
             reached.push(index);
             index += 1;
@@ -69,8 +69,8 @@ fn reachable(pairs: &[Pair], follow: impl Fn(&Pair) -> bool, steps: &Meter) -> V
 }
 
 /// Each variable that the assignments give several keys, with the commonest of them.
-fn conflicts(pairs: &[Pair], steps: &Meter) -> Vec<(usize, Term)> {
-    let used = reachable(pairs, |pair| pair.flow > 0, steps).into_iter().map(|index| &pairs[index]);
+fn conflicts(pairs: &[Pair], meter: &Meter) -> Vec<(usize, Term)> {
+    let used = reachable(pairs, |pair| pair.flow > 0, meter).into_iter().map(|index| &pairs[index]);
     let mut uses: Vec<_> = used.filter_map(|pair| Some((pair.pattern.as_var()?, pair.key))).collect();
     uses.sort_unstable();
     let disputed = uses.chunk_by(|a, b| a.0 == b.0).filter(|own| own.first() != own.last());
@@ -175,20 +175,20 @@ impl<'a> Search<'a> {
 
     /// Kills pairs whose children have no assignment, and values that some place lacks, until none is
     /// left to kill. False if the root dies.
-    fn propagate(&mut self, steps: &Meter) -> Result<bool, Unknown> {
-        let mut live = reachable(&self.pairing.pairs, |pair| pair.alive, steps);
+    fn propagate(&mut self, meter: &Meter) -> Result<bool, Unknown> {
+        let mut live = reachable(&self.pairing.pairs, |pair| pair.alive, meter);
         loop {
             for &index in live.iter().rev() {
                 let Pairing { pairs, assigner, .. } = self.pairing;
-                if pairs[index].alive && pairs[index].arity > 0 && !assigner.complete(pairs, index, steps)? {
+                if pairs[index].alive && pairs[index].arity > 0 && !assigner.complete(pairs, index, meter)? {
                     self.kill(index);
                 }
             }
             if !self.pairing.pairs[0].alive {
                 return Ok(false);
             }
-            live = reachable(&self.pairing.pairs, |pair| pair.alive, steps);
-            steps.charge(live.len() + self.values.len())?;
+            live = reachable(&self.pairing.pairs, |pair| pair.alive, meter);
+            meter.charge(live.len() + self.values.len())?;
             if !self.drop_unsupported(&live) {
                 return Ok(true);
             }

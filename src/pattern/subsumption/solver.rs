@@ -1,9 +1,9 @@
 //! Backtracking search over bitset domains, with propagation and failure-weighted ordering.
 
-use std::borrow::Cow;
+use smallvec::SmallVec;
 
 use super::table::{Index, Table};
-use crate::{Budget, Meter, Unknown};
+use crate::{Meter, Unknown};
 
 /// During search, a domain larger than this supports nearly everything, so propagating it does not pay.
 const PROPAGATE_AT: u32 = 3;
@@ -12,44 +12,25 @@ const MAX_WORDS: usize = 1 << 26;
 
 pub(super) struct Constraint<'a> {
     pub scope: &'a [u32],
-    pub table: Cow<'a, Table>,
+    pub table: &'a Table,
 }
 
-/// For each variable, the constraints on it and its column in each.
-#[derive(Clone, Debug)]
-pub(super) struct Network {
-    uses: Vec<(u32, u32)>,
-    /// Variable `v` has `uses[bounds[v]..bounds[v + 1]]`.
-    bounds: Vec<usize>,
-}
+/// The constraints on one variable, and its column in each.
+pub(in crate::pattern) type Uses = SmallVec<[(u32, u32); 3]>;
 
-impl Network {
-    pub fn new<'a>(variables: usize, scopes: impl Iterator<Item = &'a [u32]>) -> Self {
-        let mut uses = vec![vec![]; variables];
-        for (constraint, scope) in scopes.enumerate() {
-            for (column, &variable) in scope.iter().enumerate() {
-                uses[variable as usize].push((constraint as u32, column as u32));
-            }
+/// A value below `values` for each variable, such that every constraint holds.
+pub(super) fn solve(
+    uses: &[Uses],
+    constraints: &[Constraint],
+    values: usize,
+    meter: &Meter,
+) -> Result<Option<Vec<usize>>, Unknown> {
+    match values.div_ceil(64) {
+        0 | 1 => Solver::<1>::new(uses, constraints, 1, meter).solve(),
+        words if words * uses.len() > MAX_WORDS => {
+            Err(Unknown::TooLarge("the general clause's variables times the other's terms is over 4 billion"))
         }
-        let mut bounds = vec![0];
-        uses.iter().for_each(|own| bounds.push(bounds[bounds.len() - 1] + own.len()));
-        Self { uses: uses.concat(), bounds }
-    }
-
-    /// A value below `values` for each variable, such that every constraint holds.
-    pub fn solve(
-        &self,
-        constraints: &[Constraint],
-        values: usize,
-        budget: &Budget,
-    ) -> Result<Option<Vec<usize>>, Unknown> {
-        match values.div_ceil(64) {
-            0 | 1 => Solver::<1>::new(self, constraints, 1, budget).solve(),
-            words if words * self.bounds.len() > MAX_WORDS => Err(Unknown::TooLarge(
-                "the general clause's variables times the other's terms is over 4 billion",
-            )),
-            words => Solver::<0>::new(self, constraints, words, budget).solve(),
-        }
+        words => Solver::<0>::new(uses, constraints, words, meter).solve(),
     }
 }
 
@@ -63,11 +44,12 @@ enum Arc<'a> {
 /// `WORDS` is the length of a domain if that is known when compiling, and otherwise zero.
 struct Solver<'a, const WORDS: usize> {
     words: usize,
-    bounds: &'a [usize],
+    /// Variable `v` has `arcs[bounds[v]..bounds[v + 1]]`.
+    bounds: Vec<usize>,
     arcs: Vec<Arc<'a>>,
     domains: Vec<u64>,
     sizes: Vec<u32>,
-    /// One more than the variable's degree, plus the failures that it took part in.
+    /// The variable's degree, plus the failures that it took part in.
     weights: Vec<u32>,
     /// The words that changed, with their old values.
     trail: Vec<(usize, u64)>,
@@ -75,7 +57,7 @@ struct Solver<'a, const WORDS: usize> {
     queued: Vec<bool>,
     propagate_at: u32,
     support: Vec<u64>,
-    steps: Meter,
+    meter: &'a Meter,
 }
 
 #[inline(always)]
@@ -90,9 +72,9 @@ fn each_bit(words: &[u64], mut visit: impl FnMut(usize)) {
 }
 
 impl<'a, const WORDS: usize> Solver<'a, WORDS> {
-    fn new(network: &'a Network, constraints: &'a [Constraint], words: usize, budget: &'a Budget) -> Self {
-        let variables = network.bounds.len() - 1;
-        let arcs = network.uses.iter().map(|&(constraint, column)| {
+    fn new(uses: &[Uses], constraints: &'a [Constraint], words: usize, meter: &'a Meter) -> Self {
+        let variables = uses.len();
+        let arc = |&(constraint, column): &(u32, u32)| {
             let (Constraint { scope, table }, column) = (&constraints[constraint as usize], column as usize);
             match &table.index {
                 Index::Adjacency { words, rows } => {
@@ -100,20 +82,27 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
                 }
                 Index::Sorted(orders) => Arc::Tuples { scope, table, column, order: &orders[column] },
             }
-        });
+        };
+        let (mut arcs, mut bounds) =
+            (Vec::with_capacity(2 * constraints.len()), Vec::with_capacity(variables + 1));
+        bounds.push(0);
+        for own in uses {
+            arcs.extend(own.iter().map(arc));
+            bounds.push(arcs.len());
+        }
         Self {
             words,
-            bounds: &network.bounds,
-            arcs: arcs.collect(),
+            bounds,
+            arcs,
             domains: vec![u64::MAX; variables * words],
             sizes: vec![words as u32 * 64; variables],
-            weights: network.bounds.windows(2).map(|own| (own[1] - own[0]) as u32).collect(),
+            weights: uses.iter().map(|own| own.len() as u32).collect(),
             trail: Vec::with_capacity(256),
             queue: Vec::with_capacity(variables),
             queued: vec![false; variables],
             propagate_at: u32::MAX,
             support: vec![0; words],
-            steps: Meter::new(budget),
+            meter,
         }
     }
 
@@ -224,7 +213,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
     /// The undecided variable with the smallest domain for its weight.
     #[inline]
     fn choose(&mut self, component: &[usize]) -> Option<usize> {
-        self.steps.add(component.len() / 8);
+        self.meter.add(component.len() / 8);
         let (mut best, mut best_size, mut best_weight) = (None, 1u64, 0u64);
         for &variable in component {
             let (size, weight) = (u64::from(self.sizes[variable]), u64::from(self.weights[variable]));
@@ -275,7 +264,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
             next += 1;
             self.queued[variable] = false;
             let arcs = self.bounds[variable]..self.bounds[variable + 1];
-            self.steps.charge(arcs.len() * self.words())?;
+            self.meter.charge(arcs.len() * self.words())?;
             for arc in arcs {
                 if let Err(emptied) = self.revise(variable, self.arcs[arc]) {
                     self.weights[variable] = self.weights[variable].saturating_add(1);
@@ -348,7 +337,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         } else {
             gather(order);
         }
-        self.steps.add(read);
+        self.meter.add(read);
         self.support = support;
         scope.iter().enumerate().try_for_each(|(at, &other)| {
             let kept = self.narrow(other as usize, |solver, index| solver.support[at * words + index]);

@@ -1,6 +1,7 @@
 //! The allowed tuples of a constraint.
 
-/// Binary tables over at most this many values get adjacency rows, which take its square in bits.
+/// Binary tables over at most this many values get adjacency rows, which take its square in bits, unless
+/// they are very sparse.
 const MAX_ADJACENT: usize = 512;
 
 /// Tuples of numbered values.
@@ -22,8 +23,8 @@ pub(super) enum Index {
 
 impl Table {
     pub fn new(arity: usize, tuples: Vec<u32>, values: usize) -> Self {
-        let index = if arity == 2 && values <= MAX_ADJACENT {
-            let words = values.div_ceil(64);
+        let words = values.div_ceil(64);
+        let index = if arity == 2 && values <= MAX_ADJACENT && values * words <= 64 * tuples.len() {
             let rows = [0, 1].map(|column| {
                 let mut rows = vec![0; (values + 1) * words];
                 for pair in tuples.chunks_exact(2) {
@@ -45,10 +46,12 @@ impl Table {
         Self { arity, tuples, index }
     }
 
-    /// A copy that lacks one tuple.
-    pub fn without(&self, row: usize, values: usize) -> Self {
-        let (before, after) = (&self.tuples[..row * self.arity], &self.tuples[(row + 1) * self.arity..]);
-        Self::new(self.arity, [before, after].concat(), values)
+    /// Roughly the work of revising a constraint with this table, in rows read.
+    pub fn cost(&self) -> usize {
+        match &self.index {
+            Index::Adjacency { rows, .. } => rows[0].len() / 64,
+            Index::Sorted(_) => self.tuples.len() / self.arity,
+        }
     }
 
     #[inline]

@@ -132,7 +132,7 @@ fn the_lgg_is_the_least_clause_that_subsumes_both() {
     for seed in 0..300 {
         let (terms, rng) = (&mut Terms::new(), &mut rng(seed));
         let parents = [0, 1].map(|variables| clause(terms, rng, 6, variables, 2));
-        let least = reduced_lgg(terms, parents[0], parents[1], &Budget::default()).unwrap();
+        let least = reduced_lgg(terms, parents[0], &parents[1..2], &Budget::default()).unwrap();
         let product = product_lgg(terms, parents[0], parents[1]);
         for general in [least, product] {
             assert!(
@@ -208,7 +208,7 @@ fn the_grandfather_products() {
     assert_eq!(split(terms, product), (10, literals.into()));
     let mut teacher = counted(teacher(Semantics::Clausal, &target));
     assert_eq!((plain::reduce(terms, &mut teacher, product), teacher.layer.subset), (target[0], 16));
-    assert_eq!(reduced_lgg(terms, examples[0], examples[1], &Budget::default()), Ok(target[0]));
+    assert_eq!(reduced_lgg(terms, examples[0], &examples[1..2], &Budget::default()), Ok(target[0]));
     let product = product_lgg(terms, target[0], examples[2]);
     assert_eq!(split(terms, product), (6, "not_father(A,B),not_father(C,D),grandfather(A,E)".into()));
     assert!(target.iter().all(|&tree| !plainly_subsumes(terms, tree, product)));
