@@ -17,6 +17,7 @@ mod check;
 mod complete;
 mod confluence;
 mod flat;
+mod fold;
 mod head;
 mod learn;
 mod normalize;

@@ -7,6 +7,9 @@ use crate::syntax::Diagnostic;
 use crate::term::{Term, Terms};
 use crate::{Budget, Unknown};
 
+/// The steps for a proof straight from the equations, before completion.
+const QUICK_PROOF: u64 = 100_000;
+
 /// Decides whether a file's rules and equations make two terms equal. Variables count as constants.
 ///
 /// The answer is NO only if a convergent system is found for them. Its witness is the two normal forms.
@@ -54,7 +57,7 @@ fn normal_forms(
     budget: Budget,
 ) -> Result<[Term; 2], NormalizeError> {
     let mut normalizer = Normalizer::new(terms, rules).with_budget(budget);
-    Ok([normalizer.normalize(terms, left)?, normalizer.normalize(terms, right)?])
+    Ok([normalizer.normalize_shared(terms, left)?.0, normalizer.normalize_shared(terms, right)?.0])
 }
 
 /// Compares normal forms in a completion, and failing that looks for a proof.
@@ -68,6 +71,10 @@ fn decide(
     let mut cx = Context::new(terms, budget, seed);
     let equations = cx.pairs(equations)?;
     let goal = cx.tree(sides[0]).and_then(|left| Ok([left, cx.tree(sides[1])?]));
+    // Completion often fails, and only after a long search, where a few steps would do for these terms.
+    if let Some(proof) = cx.within(QUICK_PROOF, || convert(&cx, &equations, vec![], &goal.clone()?)) {
+        return Ok(proof);
+    }
     let completion = match cx.attempt(85, || Ok(Some(search(&cx, &equations)))) {
         Some(Ok(completion)) => completion,
         failure => {

@@ -9,6 +9,7 @@ use self::race::{Progress, race};
 use super::Rule;
 use super::confluence::{Analysis, convergent};
 use super::flat::{Context, Pair, System, matching};
+use crate::collections::hash_of;
 use crate::term::{Term, Terms};
 use crate::{Budget, Unknown};
 
@@ -72,7 +73,7 @@ pub(super) fn search(cx: &Context, equations: &[Pair]) -> Result<Completion, Pro
     let as_written = || {
         let analysis = Analysis::new(cx, equations.iter().cloned())?;
         let Some(reason) = convergent(cx, &analysis)? else { return Ok(None) };
-        Ok(Some(Completion::new(cx, inter_reduce(cx, analysis.system())?, reason)))
+        Ok(Some(Completion::new(cx, inter_reduce(cx, analysis.into_system())?, reason)))
     };
     if equations.iter().all(Pair::is_rule)
         && let Some(completion) = cx.attempt(40, as_written)
@@ -93,7 +94,13 @@ impl Completion {
 }
 
 /// The reduced system with the same normal forms as a convergent one (Métivier).
-fn inter_reduce(cx: &Context, system: &System) -> Result<Vec<Pair>, Unknown> {
+fn inter_reduce(cx: &Context, mut system: System) -> Result<Vec<Pair>, Unknown> {
+    // In a scattered order, each shortened rule speeds up the later ones, even along one long chain.
+    let mut scattered = Vec::from_iter(0..system.rules.len());
+    scattered.sort_by_cached_key(|&number| hash_of(number));
+    for number in scattered {
+        system.rules[number].rhs = system.normalize(cx, &system.rules[number].rhs)?;
+    }
     let mut reduced = vec![];
     for (number, Pair { lhs, rhs, .. }) in system.rules.iter().enumerate() {
         let takes_over = |other: usize| {
@@ -101,7 +108,7 @@ fn inter_reduce(cx: &Context, system: &System) -> Result<Vec<Pair>, Unknown> {
             Ok(matching(pattern, lhs).filter(|_| pattern != lhs || other < number))
         };
         if !system.is_reducible(cx, lhs, 1)? && system.index.matches(cx, lhs, takes_over)?.is_none() {
-            reduced.push(Pair::new(lhs.clone(), system.normalize(cx, rhs)?));
+            reduced.push(Pair::new(lhs.clone(), rhs.clone()));
         }
     }
     Ok(reduced)

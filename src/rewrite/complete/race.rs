@@ -3,7 +3,6 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Completion, Run};
-use crate::Unknown;
 use crate::collections::HashSet;
 use crate::rewrite::flat::{Context, Pair};
 use crate::rewrite::order::Order;
@@ -12,6 +11,11 @@ use crate::rewrite::termination::find_order;
 /// The runs in the first round of a tournament. A quarter of each round goes on to the next.
 const ENTRANTS: u64 = 128;
 const ROUNDS: u64 = 4;
+
+/// Over more symbols than this, deciding a precedence bit by bit costs more than the completion.
+const MANY_SYMBOLS: usize = 64;
+/// The least that a short turn gets for each node of the equations.
+const STEPS_PER_NODE: u64 = 2000;
 
 /// What the run with the most rules had reached, in a completion that failed.
 #[derive(Default)]
@@ -30,13 +34,16 @@ impl Progress {
 /// Gives three likely orders a short turn, holds a tournament of random ones, and gives the three a long turn.
 pub fn race(cx: &Context, equations: &[Pair], best: &mut Option<Progress>) -> ControlFlow<Completion> {
     let total = cx.left();
-    let orders = [
-        cx.attempt(2, || Ok(find_order(cx, equations))),
-        cx.attempt(2, || Order::kbo(cx, &mut vec![1; cx.symbols()]).map(Some)),
-        cx.attempt(2, || rare_symbols_first(cx, equations).map(Some)),
-    ];
+    let ranking = rare_symbols_first(cx, equations);
+    let by_size = match cx.symbols() {
+        ..=MANY_SYMBOLS => cx.attempt(2, || Order::kbo(cx, &mut vec![1; cx.symbols()]).map(Some)),
+        _ => Some(Order::ranked(&ranking, true)),
+    };
+    let orders =
+        [cx.attempt(2, || Ok(find_order(cx, equations))), by_size, Some(Order::ranked(&ranking, false))];
     let favourites = orders.into_iter().flatten().filter_map(|order| Run::new(cx, equations, order, 0).ok());
-    let favourites = round(cx, favourites, total / 200, best)?;
+    let size = equations.iter().map(Pair::size).sum::<usize>() as u64;
+    let favourites = round(cx, favourites, (STEPS_PER_NODE * size).clamp(total / 200, total / 4), best)?;
     tournament(cx, equations, total / 2, best)?;
     let share = cx.left() / favourites.len().max(1) as u64;
     round(cx, favourites.into_iter().rev(), share, best)?;
@@ -44,15 +51,14 @@ pub fn race(cx: &Context, equations: &[Pair], best: &mut Option<Progress>) -> Co
     tournament(cx, equations, cx.left(), best)
 }
 
-/// The path order that tends to define rare symbols away in terms of common ones.
-fn rare_symbols_first(cx: &Context, equations: &[Pair]) -> Result<Order, Unknown> {
+/// The precedence that tends to define rare symbols away in terms of common ones.
+fn rare_symbols_first(cx: &Context, equations: &[Pair]) -> Vec<usize> {
     let mut counts = vec![0; cx.symbols()];
     let nodes = equations.iter().flat_map(|equation| equation.lhs.iter().chain(&equation.rhs));
     nodes.filter(|node| !node.is_var()).for_each(|node| counts[node.head as usize] += 1);
     let mut symbols = Vec::from_iter(0..cx.symbols());
     symbols.sort_by_key(|&symbol| counts[symbol]);
-    let mut order = Order::lpo(cx)?;
-    symbols.into_iter().try_for_each(|symbol| order.promote(cx, symbol)).map(|()| order)
+    symbols
 }
 
 /// Successive halving over random orders: each round costs the same, and takes fewer runs further.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::Unknown;
-use crate::collections::IndexSet;
+use crate::collections::{HashMap, IndexSet};
 use crate::rewrite::flat::{Context, Node, Pair, Search, System, Tree, at, matching};
 use crate::rewrite::order::Order;
 
@@ -26,6 +26,10 @@ pub struct Run {
     /// Every rule so far. Only the active ones are in the index.
     system: System,
     active: IndexSet<usize>,
+    /// The active rules that have variables. Two reduced rules without any never overlap.
+    open: IndexSet<usize>,
+    /// For each symbol, the rules that have held it.
+    holders: HashMap<u32, IndexSet<usize>>,
     waiting: BinaryHeap<Reverse<Waiting>>,
     serial: usize,
     /// Equations that the order cannot orient. Later rules may simplify them.
@@ -39,10 +43,19 @@ pub struct Run {
 impl Run {
     pub fn new(cx: &Context, equations: &[Pair], order: Order, boldness: usize) -> Result<Self, Unknown> {
         cx.spend(100 + equations.iter().map(|equation| 20 + equation.size()).sum::<usize>())?;
-        let (active, waiting, serial, postponed, progressed, overlapped) = Default::default();
-        let system = System::new(vec![]);
-        let mut run =
-            Self { order, boldness, system, active, waiting, serial, postponed, progressed, overlapped };
+        let mut run = Self {
+            order,
+            boldness,
+            system: System::new(vec![]),
+            active: IndexSet::default(),
+            open: IndexSet::default(),
+            holders: HashMap::default(),
+            waiting: BinaryHeap::new(),
+            serial: 0,
+            postponed: IndexSet::default(),
+            progressed: false,
+            overlapped: false,
+        };
         equations.iter().for_each(|equation| run.enqueue([equation.lhs.clone(), equation.rhs.clone()], None));
         Ok(run)
     }
@@ -64,7 +77,7 @@ impl Run {
         }
         let faithful = cx.random(3) * 8;
         for equation in equations.iter().filter(|_| cx.random(17) < faithful) {
-            order = order.extended(cx, std::slice::from_ref(equation))?.unwrap_or(order);
+            order.orient(cx, equation)?;
         }
         Self::new(cx, equations, order, [0, 0, 4, 8, 16][cx.random(5)])
     }
@@ -144,8 +157,7 @@ impl Run {
             directions.reverse();
         }
         for rule in directions.iter().filter(|direction| direction.is_rule()) {
-            if let Some(order) = self.order.extended(cx, std::slice::from_ref(rule))? {
-                self.order = order;
+            if self.order.orient(cx, rule)? {
                 return self.add(cx, rule.clone());
             }
         }
@@ -159,29 +171,50 @@ impl Run {
         self.system.index.insert(&rule.lhs, new);
         self.system.rules.push(rule.clone());
         (self.progressed, self.overlapped) = (true, false);
+        self.simplify_rules(cx, &rule.lhs)?;
+        self.activate(new);
+        let partners = if rule.variables == 0 { &self.open } else { &self.active };
+        for old in Vec::from_iter(partners.iter().copied()) {
+            self.overlap(cx, new, old)?;
+            if old != new {
+                self.overlap(cx, old, new)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts a rule among the active ones, with the symbols that it now holds.
+    fn activate(&mut self, number: usize) {
+        let rule = &self.system.rules[number];
+        self.active.insert(number);
+        self.open.extend((rule.variables > 0).then_some(number));
+        for node in rule.lhs.iter().chain(&rule.rhs).filter(|node| !node.is_var()) {
+            self.holders.entry(node.head).or_default().insert(number);
+        }
+    }
+
+    /// Rewrites the right sides that `pattern` applies to, and turns rules back into equations for a left side.
+    fn simplify_rules(&mut self, cx: &Context, pattern: &[Node]) -> Result<(), Unknown> {
         let applies = |term: &[Node]| {
             (0..term.len()).any(|position| {
-                term[position].size >= rule.lhs[0].size && matching(&rule.lhs, at(term, position)).is_some()
+                term[position].size >= pattern[0].size && matching(pattern, at(term, position)).is_some()
             })
         };
-        for old in Vec::from_iter(self.active.iter().copied()) {
+        let holders = pattern.iter().filter(|node| !node.is_var()).map(|node| self.holders.get(&node.head));
+        let Some(Some(fewest)) = holders.min_by_key(|rules| rules.map(IndexSet::len)) else { return Ok(()) };
+        let suspects = if fewest.len() < self.active.len() { fewest } else { &self.active };
+        for old in Vec::from_iter(suspects.iter().copied().filter(|rule| self.active.contains(rule))) {
             let Pair { lhs, rhs, .. } = &self.system.rules[old];
             cx.spend(4 + lhs.len() + rhs.len())?;
             if applies(lhs) {
                 let sides = [lhs.clone(), rhs.clone()];
                 self.system.index.remove(&sides[0], old);
                 self.active.swap_remove(&old);
+                self.open.swap_remove(&old);
                 self.enqueue(sides, None);
             } else if applies(rhs) {
                 self.system.rules[old].rhs = self.system.normalize(cx, rhs)?;
-            }
-        }
-        self.active.insert(new);
-        for index in 0..self.active.len() {
-            let old = self.active[index];
-            self.overlap(cx, new, old)?;
-            if old != new {
-                self.overlap(cx, old, new)?;
+                self.activate(old);
             }
         }
         Ok(())

@@ -58,8 +58,8 @@ impl Analysis {
         Ok(Self { pairs: system.critical_pairs(cx, &system)?, system })
     }
 
-    pub fn system(&self) -> &System {
-        &self.system
+    pub fn into_system(self) -> System {
+        self.system
     }
 
     /// The number of critical pairs, as the subject of a sentence.

@@ -5,9 +5,12 @@ use smallvec::{SmallVec, smallvec};
 use super::{Context, Node, Search};
 use crate::Unknown;
 
+/// So few symbols are quicker to scan than to bisect.
+const FEW: usize = 16;
+
 #[derive(Clone, Debug, Default)]
 struct Branch {
-    /// The next branch for each symbol.
+    /// The next branch for each symbol, in order.
     symbols: SmallVec<[(u32, u32); 2]>,
     /// The next branch for a variable, or zero.
     variable: u32,
@@ -18,7 +21,10 @@ struct Branch {
 impl Branch {
     #[inline]
     fn next(&self, head: u32) -> Option<u32> {
-        self.symbols.iter().find(|edge| edge.0 == head).map(|edge| edge.1)
+        if self.symbols.len() <= FEW {
+            return self.symbols.iter().find(|edge| edge.0 == head).map(|edge| edge.1);
+        }
+        self.symbols.binary_search_by_key(&head, |edge| edge.0).ok().map(|place| self.symbols[place].1)
     }
 }
 
@@ -43,7 +49,8 @@ impl Index {
                 branch.variable
             } else {
                 branch.next(node.head).unwrap_or_else(|| {
-                    branch.symbols.push((node.head, fresh));
+                    let place = branch.symbols.partition_point(|edge| edge.0 < node.head);
+                    branch.symbols.insert(place, (node.head, fresh));
                     fresh
                 })
             };

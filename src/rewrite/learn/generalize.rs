@@ -12,7 +12,7 @@ use super::{Congruence, next_tuple};
 use crate::collections::{HashMap, IndexSet};
 use crate::pattern::lgg;
 use crate::rewrite::Rule;
-use crate::rewrite::normalize::bottom_up;
+use crate::rewrite::fold::bottom_up;
 use crate::term::{Substitution, Symbol, Term, Terms};
 
 /// How many of the first classes, and of the nearest with the same root, are tried in place of an argument.
@@ -27,7 +27,7 @@ type Classes = SmallVec<[usize; 4]>;
 enum Node {
     Variable(usize),
     /// A symbol, and the places of its arguments among the earlier nodes.
-    Symbol(usize, Vec<usize>),
+    Symbol(usize, SmallVec<[usize; 4]>),
 }
 
 impl Congruence {
@@ -110,10 +110,11 @@ impl Congruence {
     fn instances(&self, terms: &Terms, rule: &Rule) -> Option<Vec<usize>> {
         let (mut nodes, mut places, mut variables) = (vec![], HashMap::<Term, usize>::default(), 0);
         let [lhs, rhs] = [rule.lhs, rule.rhs].map(|side| {
-            bottom_up(terms, side, &mut places, |term, places| {
-                let args = terms.args(term).iter().map(|arg| places[arg]).collect();
+            bottom_up(terms, side, &mut places, |term, args| {
                 let symbol = self.signature.root(terms, term);
-                nodes.push(symbol.map_or(Node::Variable(variables), |symbol| Node::Symbol(symbol, args)));
+                nodes.push(
+                    symbol.map_or(Node::Variable(variables), |symbol| Node::Symbol(symbol, args.into())),
+                );
                 variables += usize::from(symbol.is_none());
                 nodes.len() - 1
             })

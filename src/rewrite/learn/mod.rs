@@ -6,11 +6,16 @@ mod verify;
 
 pub use signature::{Signature, SignatureError};
 
+use super::fold::size;
 use super::{NormalizeError, Normalizer, Rule};
 use crate::Unknown;
-use crate::collections::IndexSet;
+use crate::collections::{HashMap, IndexSet};
 use crate::oracle::{ClassOracle, OracleError};
 use crate::term::{Term, Terms};
+
+/// A representative can be twice the size of the one before, and every later query and rule would spell it out.
+const MAX_NODES: usize = 100_000;
+const TOO_LARGE: Unknown = Unknown::TooLarge("the tree that represents a class has over 100,000 nodes");
 
 /// Why no system was learned.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -101,7 +106,7 @@ impl CongruenceLearner {
     ) -> Result<Congruence, CongruenceError> {
         let mut congruence = Congruence::new(signature.clone());
         // The classes below `old` have been tried together already, and those below `known` are tried now.
-        let (mut old, mut known, mut args) = (0, 0, vec![]);
+        let (mut old, mut known, mut args, mut sizes) = (0, 0, vec![], HashMap::default());
         for height in 0.. {
             for symbol in
                 (0..signature.len()).filter(|&symbol| (signature.arity(symbol) == 0) == (height == 0))
@@ -119,6 +124,11 @@ impl CongruenceLearner {
                     congruence.record(tree, symbol, height, teacher.class(terms, tree)?);
                     if congruence.firsts.len() > self.max_classes {
                         return Err(CongruenceError::TooManyClasses(self.max_classes));
+                    }
+                    if congruence.is_first(congruence.queries.len() - 1)
+                        && size(terms, tree, &mut sizes) > MAX_NODES
+                    {
+                        return Err(OracleError::from(TOO_LARGE).into());
                     }
                     if !next_tuple(&mut tuple, known) {
                         break;

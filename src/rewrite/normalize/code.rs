@@ -9,6 +9,9 @@ use crate::term::Term;
 /// The place of a term's head in the heap. The addresses of its arguments follow.
 pub(super) type Address = u32;
 
+/// The first cell of the heap, which holds no term.
+pub(super) const VACANT: Address = 0;
+
 /// A place in [`Program::code`]; during compilation, the number of a label.
 pub(super) type Label = u32;
 
@@ -77,10 +80,10 @@ pub(super) struct Program {
     pub owners: Vec<Option<u32>>,
     /// Where the function of each defined head starts. Defined heads have the lowest numbers.
     pub entries: Vec<Label>,
-    /// The start of every heap: the subterms of the rules that are ground and plainly normal.
+    /// The start of every heap: [`VACANT`], then the subterms of the rules that are ground and plainly normal.
     pub literals: Vec<u32>,
-    /// The term that each cell of `literals` belongs to.
-    pub literal_terms: Vec<Term>,
+    /// The term that each cell of `literals` belongs to, and its nodes when written out.
+    pub literal_terms: Vec<(Term, u32)>,
     /// The most slots that any frame needs.
     pub frame: usize,
 }

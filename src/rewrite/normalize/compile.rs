@@ -1,14 +1,14 @@
 //! Compiling rules: left sides to a backtracking match automaton, and the rest to straight-line code.
 //!
-//! The automaton never copies a rule, so its size is linear in theirs. A bound variable is never
-//! normalised again, and a subterm that is repeated in a rule, or in the first conditions of rules with
-//! one left side, is computed once.
+//! Unlike general matching, the automaton tests many rules at once. It never copies a rule, so its size is
+//! linear in theirs. A bound variable is never normalised again, and a subterm that is repeated in a rule, or
+//! in the first conditions of rules with one left side, is computed once.
 
 use std::collections::VecDeque;
 
-use super::bottom_up;
 use super::code::{Address, Label, Op, Operand, Program};
 use crate::collections::{HashMap, IndexMap};
+use crate::rewrite::fold::bottom_up;
 use crate::rewrite::head::Heads;
 use crate::rewrite::{Condition, Rule};
 use crate::term::{Term, Terms};
@@ -67,18 +67,26 @@ struct Compiler<'a> {
     literals: HashMap<Term, Address>,
 }
 
-/// Compiles rules, given the order in which to try them. `heads` must be empty.
-pub(super) fn compile(terms: &Terms, rules: &[Rule], order: &[usize], heads: &mut Heads) -> Program {
-    let mut functions: IndexMap<u32, VecDeque<Row>> = IndexMap::default();
-    for &rule in order {
+/// Compiles the rules of each head, in the order in which to try them. `heads` must hold just those heads.
+pub(super) fn compile(terms: &Terms, rules: &[Rule], functions: &[Vec<usize>], heads: &mut Heads) -> Program {
+    let mut compiler = Compiler {
+        terms,
+        rules,
+        heads,
+        program: Program { literals: vec![0], literal_terms: vec![(Term::NIL, 0)], ..Program::default() },
+        places: vec![0; functions.len()],
+        defined: functions.len() as u32,
+        jobs: vec![],
+        literals: HashMap::default(),
+    };
+    let row = |&rule: &usize| {
         let mut row = Row { rule, tests: vec![], matched: vec![] };
         row.expect(terms.args(rules[rule].lhs), Operand::Slot);
-        functions.entry(heads.number(terms, rules[rule].lhs)).or_default().push_back(row);
+        row
+    };
+    for (head, own) in functions.iter().enumerate() {
+        compiler.function(head as u32, own.iter().map(row).collect());
     }
-    let (program, jobs, literals) = Default::default();
-    let (defined, places) = (functions.len() as u32, vec![0; functions.len()]);
-    let mut compiler = Compiler { terms, rules, heads, program, places, defined, jobs, literals };
-    functions.into_iter().for_each(|(head, rows)| compiler.function(head, rows));
     compiler.link()
 }
 
@@ -207,14 +215,13 @@ impl Compiler<'_> {
     /// Writes the code that finds the normal form of an instance of `term`.
     fn evaluate(&mut self, term: Term, frame: &mut Frame) -> Operand {
         let terms = self.terms;
-        bottom_up(terms, term, &mut frame.values, |term, values| {
+        bottom_up(terms, term, &mut frame.values, |term, args| {
             let head = self.heads.number(terms, term);
-            let args: Box<[_]> = terms.args(term).iter().map(|arg| values[arg]).collect();
-            if let Some(address) = self.literal(term, head, &args) {
+            if let Some(address) = self.literal(term, head, args) {
                 return Operand::Literal(address);
             }
-            *frame.computed.entry((head, args.clone())).or_insert_with(|| {
-                let to = frame.height;
+            *frame.computed.entry((head, args.into())).or_insert_with(|| {
+                let (to, args) = (frame.height, args.into());
                 frame.height += 1;
                 self.emit(match head < self.defined {
                     true => Op::Call { entry: head, to, args },
@@ -233,8 +240,10 @@ impl Compiler<'_> {
         let Program { literals, literal_terms, .. } = &mut self.program;
         Some(*self.literals.entry(term).or_insert_with(|| {
             let address = literals.len() as Address;
+            let nodes =
+                args.iter().fold(1, |nodes, &arg| literal_terms[arg as usize].1.saturating_add(nodes));
             literals.extend([head].into_iter().chain(args));
-            literal_terms.resize(literals.len(), term);
+            literal_terms.resize(literals.len(), (term, nodes));
             address
         }))
     }

@@ -24,6 +24,13 @@ fn args<'a>(cells: &'a [u32], heads: &Heads, at: Address) -> &'a [Address] {
 }
 
 impl Heap {
+    pub fn add(&mut self, head: u32, args: &[Address]) -> Address {
+        let address = self.cells.len() as Address;
+        self.cells.push(head);
+        self.cells.extend_from_slice(args);
+        address
+    }
+
     /// Whether two terms are found equal in visiting at most so many nodes, and how many were visited.
     pub fn equal(&mut self, heads: &Heads, left: Address, right: Address, most: u64) -> (bool, u64) {
         let (mut visited, mut seen) = (0, HashSet::default());
@@ -75,33 +82,44 @@ impl Heap {
         }
     }
 
-    /// Copies a term into the store, each shared node once. This overwrites the term.
-    pub fn export(&mut self, program: &Program, heads: &Heads, terms: &mut Terms, root: Address) -> Term {
-        let (mut exported, mut open, mut children) = (vec![], vec![], vec![]);
-        let known = |cells: &[u32], exported: &[Term], at: Address| {
+    /// Copies a term into the store, each shared node once, and counts its nodes. This overwrites the term.
+    pub fn export(
+        &mut self,
+        program: &Program,
+        heads: &Heads,
+        terms: &mut Terms,
+        root: Address,
+    ) -> (Term, u32) {
+        let mut exported = vec![];
+        let known = |cells: &[u32], exported: &[(Term, u32)], at: Address| {
             let cell = cells[at as usize];
             let moved = || (cell & MOVED != 0).then(|| exported[(cell & !MOVED) as usize]);
             program.literal_terms.get(at as usize).copied().or_else(moved)
         };
-        // Each open node, with where its exported arguments start in `children`.
-        let mut next = root;
+        // Each open node, with how many of its arguments are exported already.
+        let (mut open, mut children) = (vec![(root, 0)], vec![]);
         loop {
-            match known(&self.cells, &exported, next) {
-                Some(term) => children.push(term),
-                None => open.push((next, children.len())),
+            if let Some(result) = known(&self.cells, &exported, root) {
+                return result;
             }
-            next = loop {
-                let Some(&(at, first)) = open.last() else { return children[0] };
-                if let Some(&child) = args(&self.cells, heads, at).get(children.len() - first) {
-                    break child;
-                }
-                let term = heads.apply(terms, self.cells[at as usize], &children[first..]);
-                self.cells[at as usize] = exported.len() as u32 | MOVED;
-                exported.push(term);
-                open.pop();
-                children.truncate(first);
-                children.push(term);
-            };
+            let (at, ready) = open.last_mut().expect("the root is still open");
+            let own = args(&self.cells, heads, *at);
+            let unknown = |&arg: &Address| known(&self.cells, &exported, arg).is_none();
+            if let Some(skipped) = own[*ready as usize..].iter().position(unknown) {
+                *ready += skipped as u32 + 1;
+                let next = own[*ready as usize - 1];
+                open.push((next, 0));
+                continue;
+            }
+            let mut nodes = 1_u32;
+            children.clear();
+            for (child, size) in own.iter().filter_map(|&arg| known(&self.cells, &exported, arg)) {
+                children.push(child);
+                nodes = nodes.saturating_add(size);
+            }
+            let head = std::mem::replace(&mut self.cells[*at as usize], exported.len() as u32 | MOVED);
+            exported.push((heads.apply(terms, head, &children), nodes));
+            open.pop();
         }
     }
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::error::Stop;
-use super::{NormalizeError, Normalizer, bottom_up};
+use super::{NormalizeError, Normalizer};
 use crate::Unknown;
 use crate::collections::{HashMap, HashSet};
 use crate::rewrite::Condition;
+use crate::rewrite::fold::size;
 use crate::term::{Substitution, Term, Terms};
 
 /// How many of the last steps an error takes its rules from.
@@ -37,14 +38,12 @@ impl Normalizer {
         mut visit: impl FnMut(&mut Terms, Step),
     ) -> Result<Term, NormalizeError> {
         let (mut normal, mut seen, mut applied) = (HashSet::default(), HashMap::default(), vec![]);
-        let (mut sizes, mut nodes) = (HashMap::<Term, usize>::default(), 0_usize);
+        let (mut sizes, mut nodes) = (HashMap::default(), 0_usize);
         while let Some(step) = self.step(terms, term, &mut normal)? {
             seen.insert(term, applied.len());
             applied.push(step.rule);
             term = step.result;
-            nodes = nodes.saturating_add(bottom_up(terms, term, &mut sizes, |term, sizes| {
-                terms.args(term).iter().fold(1, |size, arg| sizes[arg].saturating_add(size))
-            }));
+            nodes = nodes.saturating_add(size(terms, term, &mut sizes));
             let recent = applied.len().saturating_sub(RECENT);
             self.meter.allow(self.steps_per_term.saturating_sub(applied.len() as u64 - 1));
             let (stop, from) = match self.meter.charge(1) {
@@ -95,12 +94,12 @@ impl Normalizer {
 
     /// The first rule that applies at the root of `redex`, and what it gives.
     fn contract(&mut self, terms: &mut Terms, redex: Term) -> Result<Option<(usize, Term)>, NormalizeError> {
-        'rules: for rank in 0..self.order.len() {
-            let rule = self.order[rank];
+        let own = self.heads.find(terms, redex).and_then(|head| self.functions.get(head));
+        'rules: for rule in own.cloned().unwrap_or_default() {
             let Some(theta) = Substitution::matching(terms, self.rules[rule].lhs, redex) else { continue };
             for Condition { left, right, equal } in self.rules[rule].conditions.clone() {
                 let (left, right) = (theta.apply(terms, left), theta.apply(terms, right));
-                if (self.normalize(terms, left)? == self.normalize(terms, right)?) != equal {
+                if (self.normalize_shared(terms, left)? == self.normalize_shared(terms, right)?) != equal {
                     continue 'rules;
                 }
             }

@@ -32,6 +32,23 @@ impl Order {
         }
     }
 
+    /// The path order with this precedence, from the highest symbol down, or the Knuth–Bendix order in which
+    /// every symbol weighs one.
+    pub fn ranked(ranking: &[usize], weighted: bool) -> Self {
+        Self { precedence: Precedence::total(ranking), weights: weighted.then(|| vec![1; ranking.len()]) }
+    }
+
+    /// Makes this order orient a rule, if it can be extended to, and says whether it does.
+    pub fn orient(&mut self, cx: &Context, rule: &Pair) -> Result<bool, Unknown> {
+        Ok(match self.compare(cx, &rule.lhs, &rule.rhs)? {
+            Truth::True => true,
+            Truth::False => false,
+            Truth::Open(_) => {
+                self.extended(cx, std::slice::from_ref(rule))?.map(|order| *self = order).is_some()
+            }
+        })
+    }
+
     pub fn is_weighted(&self) -> bool {
         self.weights.is_some()
     }

@@ -36,30 +36,48 @@ impl Truth {
 
 #[derive(Clone, Debug)]
 pub struct Precedence {
-    /// A transitive relation, as a square matrix: bit `f * symbols + g` says that `f` is above `g`.
-    above: FixedBitSet,
+    above: Relation,
     forward: Vec<Option<bool>>,
+}
+
+#[derive(Clone, Debug)]
+enum Relation {
+    /// A transitive relation, as a square matrix: bit `f * symbols + g` says that `f` is above `g`.
+    Partial(FixedBitSet),
+    /// How many symbols each is above. This suits any number of symbols.
+    Total(Vec<usize>),
 }
 
 impl Precedence {
     pub fn undecided(cx: &Context) -> Result<Self, Unknown> {
         let symbols = cx.symbols();
         cx.spend(symbols * symbols / 8)?;
-        Ok(Self { above: FixedBitSet::with_capacity(symbols * symbols), forward: vec![None; symbols] })
+        let above = Relation::Partial(FixedBitSet::with_capacity(symbols * symbols));
+        Ok(Self { above, forward: vec![None; symbols] })
+    }
+
+    /// The precedence of all the symbols, given from the highest down.
+    pub fn total(ranking: &[usize]) -> Self {
+        let mut ranks = vec![0; ranking.len()];
+        ranking.iter().rev().enumerate().for_each(|(rank, &symbol)| ranks[symbol] = rank);
+        Self { above: Relation::Total(ranks), forward: vec![None; ranking.len()] }
     }
 
     /// The steps that copying it and deciding one choice take.
     pub fn cost(&self) -> usize {
-        30 + 2 * self.forward.len() + self.above.len() / 32
-    }
-
-    fn bit(&self, f: usize, g: usize) -> bool {
-        self.above[f * self.forward.len() + g]
+        match &self.above {
+            Relation::Partial(matrix) => 30 + 2 * self.forward.len() + matrix.len() / 32,
+            Relation::Total(ranks) => 30 + ranks.len() / 4,
+        }
     }
 
     /// Whether one symbol is above another, different one.
     pub fn above(&self, f: u32, g: u32) -> Truth {
-        match (self.bit(f as usize, g as usize), self.bit(g as usize, f as usize)) {
+        let is_above = |f: u32, g: u32| match &self.above {
+            Relation::Partial(matrix) => matrix[f as usize * self.forward.len() + g as usize],
+            Relation::Total(ranks) => ranks[f as usize] > ranks[g as usize],
+        };
+        match (is_above(f, g), is_above(g, f)) {
             (true, _) => Truth::True,
             (_, true) => Truth::False,
             _ => Truth::Open(Choice::Above(f, g)),
@@ -88,11 +106,12 @@ impl Precedence {
             Choice::Above(f, g) if yes => (f as usize, g as usize),
             Choice::Above(g, f) => (f as usize, g as usize),
         };
+        let Relation::Partial(matrix) = &mut self.above else { return };
         let symbols = self.forward.len();
-        let below = Vec::from_iter((0..symbols).filter(|&low| low == g || self.bit(g, low)));
+        let below = Vec::from_iter((0..symbols).filter(|&low| low == g || matrix[g * symbols + low]));
         for high in 0..symbols {
-            if (high == f || self.bit(high, f)) && !self.bit(high, g) {
-                self.above.extend(below.iter().map(|low| high * symbols + low));
+            if (high == f || matrix[high * symbols + f]) && !matrix[high * symbols + g] {
+                matrix.extend(below.iter().map(|low| high * symbols + low));
             }
         }
     }
@@ -101,7 +120,10 @@ impl Precedence {
     pub fn describe(&self, cx: &Context) -> Vec<String> {
         let symbols = self.forward.len();
         let mut ranking = Vec::from_iter(0..symbols);
-        ranking.sort_by_cached_key(|&f| Reverse(self.above.count_ones(f * symbols..(f + 1) * symbols)));
+        ranking.sort_by_cached_key(|&f| match &self.above {
+            Relation::Partial(matrix) => Reverse(matrix.count_ones(f * symbols..(f + 1) * symbols)),
+            Relation::Total(ranks) => Reverse(ranks[f]),
+        });
         let names = |heads: &[usize]| Vec::from_iter(heads.iter().map(|&head| cx.name(head)));
         let mut lines = vec![format!("    precedence: {}", names(&ranking).join(" > "))];
         ranking.retain(|&f| self.forward[f] == Some(false));
