@@ -1,27 +1,33 @@
 //! Learning curves on the test domains, or with a folder of PDDL domains, what each part of the learner adds.
 //!
 //! `cargo bench --bench plan [-- FOLDER]`, where FOLDER holds `NAME/{domain.pddl,train,test}`.
+//! `cargo bench --bench plan -- calls` times the calls that no command makes alone.
 
 #[path = "../tests/suite/planning/domains/mod.rs"]
 mod domains;
+#[path = "../examples/planner.rs"]
+#[expect(dead_code, reason = "its `main` is for `cargo run`")]
+mod planner;
 
 use std::error::Error;
+use std::hint::black_box;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use hornwood::Budget;
-use hornwood::plan::{Domain, Learner, Problem, Settings};
+use hornwood::plan::{Learner, Parts, Planner, Problem, Rules, Training};
 use hornwood::syntax::Source;
 
 const SEEDS: u64 = 3;
 const FRESH: usize = 200;
 /// A tenth of the default, since each table learns dozens of times.
-const EFFORT: u64 = 200_000_000;
+const EFFORT: f32 = 0.1;
 
 fn curves() {
     println!("domain\tproblems\tmost_rules\tmean_solved_%\tleast_solved_%");
     for family in domains::ALL {
         for count in [1, 2, 5, 10, 20, 40, 70] {
-            let learn = |seed| family.learn(count, &Settings { seed, effort: EFFORT, ..Settings::default() });
+            let learn = |seed| family.learn(count, &Learner { seed, effort: EFFORT, ..Learner::default() });
             let (mut most, mut total, mut least) = (0, 0.0, 100.0_f64);
             for rules in (0..SEEDS).map(learn) {
                 let percent = 100.0 * family.solved(&rules, FRESH) as f64 / FRESH as f64;
@@ -32,6 +38,39 @@ fn curves() {
     }
 }
 
+/// The least milliseconds of a few runs.
+fn time<T>(mut call: impl FnMut() -> T) -> f64 {
+    let once = |_| {
+        let start = Instant::now();
+        black_box(call());
+        1000.0 * start.elapsed().as_secs_f64()
+    };
+    (0..5).map(once).fold(f64::INFINITY, f64::min)
+}
+
+fn calls() -> Result<(), Box<dyn Error>> {
+    let (mut advisor, domain) = (planner::trained()?, domains::COURIER.domain());
+    let rules = Rules::read(&domain, &Source::new("rules", include_str!("../examples/courier/rules.pl")))?;
+    println!("goals\tadvisor_actions\tplan_ms\tnext_action_ms\tdecompose_ms\tpddl_actions\tread_plan_ms");
+    for size in [3, 100, 1000] {
+        let (state, goal) = planner::problem(size, size, 0);
+        let advised = advisor.plan(&state, &goal)?.len();
+        let plan = time(|| advisor.plan(&state, &goal));
+        let next_action = time(|| advisor.next_action(&state, &goal));
+        let decompose = time(|| advisor.decompose(&state, &goal, None));
+        let problem = domains::COURIER.problem(&domain, size, 0);
+        let actions = Planner::default().solve(&rules, &problem)?.plan.actions().to_vec();
+        let text =
+            Source::new("plan", actions.iter().map(|action| format!("{action}\n")).collect::<String>());
+        let read = time(|| problem.read_plan(&text));
+        println!(
+            "{size}\t{advised}\t{plan:.3}\t{next_action:.3}\t{decompose:.3}\t{}\t{read:.3}",
+            actions.len()
+        );
+    }
+    Ok(())
+}
+
 fn listing(folder: &Path, keep: impl Fn(&Path) -> bool) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
     paths.retain(|path| keep(path));
@@ -40,31 +79,24 @@ fn listing(folder: &Path, keep: impl Fn(&Path) -> bool) -> std::io::Result<Vec<P
 }
 
 fn ablations(suite: &Path) -> Result<(), Box<dyn Error>> {
-    let full = || Settings { effort: EFFORT, ..Settings::default() };
+    let all = Parts::default();
     let variants = [
-        ("all", full()),
-        ("no lgg", Settings { lgg: false, ..full() }),
-        ("no self-test of rules", Settings { self_testing: false, ..full() }),
-        ("no self-test on problems", Settings { effort: 0, ..full() }),
-        ("no self-test at all", Settings { effort: 0, self_testing: false, ..full() }),
+        ("all", all),
+        ("no lgg", Parts { lgg: false, ..all }),
+        ("no self-test of rules", Parts { self_testing: false, ..all }),
+        ("no self-test on problems", Parts { tuning: false, ..all }),
+        ("no self-test at all", Parts { tuning: false, self_testing: false, ..all }),
     ];
+    let planner = Planner { search: false, budget: Budget::of(50_000_000), ..Planner::default() };
     println!("domain\tlearner\trules\tsolved\tproblems");
-    let is_pddl = |path: &Path| path.extension().is_some_and(|end| end == "pddl");
     for folder in listing(suite, Path::is_dir)? {
-        let domain = Domain::from_pddl(&Source::read(folder.join("domain.pddl"))?)?;
-        let read = |file: &PathBuf| Problem::from_pddl(&domain, &Source::read(file)?);
-        let mut learner = Learner::new(&domain);
-        for file in listing(&folder.join("train"), is_pddl)? {
-            let problem = read(&file)?;
-            let plan = problem.read_plan(&Source::read(file.with_extension("plan"))?)?;
-            learner.add(problem, Some(plan.actions()))?;
-        }
-        let tests =
-            listing(&folder.join("test"), is_pddl)?.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        for (variant, settings) in &variants {
-            let rules = learner.learn(settings, |_| {}).rules;
-            let budget = Budget { steps: 50_000_000, ..Budget::default() };
-            let solved = tests.iter().filter(|problem| rules.solve(problem, &budget).is_ok()).count();
+        let training = Training::read(&Source::read(folder.join("domain.pddl"))?, folder.join("train"))?;
+        let tests = listing(&folder.join("test"), |path| path.extension().is_some_and(|end| end == "pddl"))?;
+        let read = |file| Problem::from_pddl(training.domain(), &Source::read(file)?);
+        let tests = tests.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        for (variant, parts) in variants {
+            let rules = Learner { parts, effort: EFFORT, ..Learner::default() }.learn(&training)?.rules;
+            let solved = tests.iter().filter(|problem| planner.solve(&rules, problem).is_ok()).count();
             let name = folder.file_name().unwrap_or_default().display();
             println!("{name}\t{variant}\t{}\t{solved}\t{}", rules.len(), tests.len());
         }
@@ -74,6 +106,7 @@ fn ablations(suite: &Path) -> Result<(), Box<dyn Error>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     match std::env::args().skip(1).find(|arg| !arg.starts_with("--")) {
+        Some(word) if word == "calls" => calls()?,
         Some(suite) => ablations(Path::new(&suite))?,
         None => curves(),
     }

@@ -4,7 +4,7 @@
 
 use std::error::Error;
 
-use hornwood::plan::{Advisor, Atom, Settings, World};
+use hornwood::plan::{Advisor, Atom, Learner, World};
 use pathfinding::prelude::astar;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -82,7 +82,7 @@ impl World for Playroom {
             Some(room) => Atom::new("in", [toy_name(toy), room.to_string()]),
             None => Atom::new("held", [toy_name(toy)]),
         });
-        let free = (!state.toys.contains(&None)).then(|| Atom::new("free", [0; 0]));
+        let free = (!state.toys.contains(&None)).then(|| Atom::flag("free"));
         let doors = state.ways().map(|way| Atom::new("door", way));
         doors.chain(toys).chain(free).chain([Atom::new("robot", [state.robot])]).collect()
     }
@@ -155,7 +155,7 @@ pub(crate) fn trained() -> Result<Advisor<Playroom>, Box<dyn Error>> {
         let (plan, _) = search(&start, &goal, None).ok_or("no plan")?;
         advisor.observe(&start, &goal, &plan)?;
     }
-    advisor.learn(&Settings { effort: 50_000_000, ..Settings::default() })?;
+    advisor.learn(&Learner { effort: 0.025, ..Learner::default() })?;
     Ok(advisor)
 }
 

@@ -1,4 +1,5 @@
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any, Literal, TypeAlias
 
 from . import _learning
@@ -26,6 +27,10 @@ def learn_rewrites(
     signature: str, by_name: Mapping[str, object], generalize: bool, max_classes: int, timeout: float | None
 ) -> str: ...
 def learn_plans(
-    domain: Text, problems: Sequence[tuple[Text, Text | None]], seed: int, timeout: float | None
+    domain: Text,
+    problems: PathLike[str] | Sequence[tuple[Text, Text | None]],
+    effort: float,
+    seed: int,
+    timeout: float | None,
 ) -> str: ...
 def solve(domain: Text, problem: Text, rules: Text, search: bool, timeout: float | None) -> list[str]: ...

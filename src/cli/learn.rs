@@ -75,7 +75,7 @@ enum Part {
     Pruning,
 }
 
-fn above_zero(text: &str) -> Result<f32, &'static str> {
+pub fn above_zero(text: &str) -> Result<f32, &'static str> {
     text.parse()
         .ok()
         .filter(|value| (1e-6..=1e6).contains(value))

@@ -1,118 +1,16 @@
 //! Lifted STRIPS: predicates, operators, and the domain that holds them.
 
-use smallvec::SmallVec;
+use std::sync::Arc;
 
-use crate::collections::IndexSet;
-
-/// An object, by its position in its problem. The domain's constants come first.
-pub(super) type Object = u32;
-pub(super) type Objects = SmallVec<[Object; 4]>;
-
-/// The predicate that holds between each object and itself.
-pub(super) const EQUAL: usize = 0;
-
-/// The most variables, and the most tests, in an operator or a rule. Sets of either are one word.
-pub(super) const MAX_WIDTH: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Arg {
-    Var(usize),
-    Constant(Object),
-}
-
-impl Arg {
-    #[inline]
-    pub fn value(self, binding: &[Object]) -> Object {
-        match self {
-            Self::Var(variable) => binding[variable],
-            Self::Constant(object) => object,
-        }
-    }
-
-    /// Replaces a variable with its entry in `args`.
-    pub fn substitute(self, args: &[Arg]) -> Arg {
-        if let Self::Var(variable) = self { args[variable] } else { self }
-    }
-
-    /// The set of its variables.
-    #[inline]
-    pub fn mask(self) -> u64 {
-        if let Self::Var(variable) = self { 1 << variable } else { 0 }
-    }
-}
-
-pub(super) fn mask(args: &[Arg]) -> u64 {
-    args.iter().fold(0, |mask, arg| mask | arg.mask())
-}
-
-#[inline]
-pub(super) fn values(args: &[Arg], binding: &[Object]) -> Objects {
-    args.iter().map(|arg| arg.value(binding)).collect()
-}
-
-/// Extends `binding`, in which the variables of `bound` have values, so that `args` become `objects`.
-#[inline]
-pub(super) fn unify(
-    args: &[Arg],
-    objects: impl IntoIterator<Item = Object>,
-    mut bound: u64,
-    binding: &mut [Object],
-) -> bool {
-    args.iter().zip(objects).all(|(&arg, object)| match arg {
-        Arg::Var(variable) if bound & arg.mask() == 0 => {
-            bound |= arg.mask();
-            binding[variable] = object;
-            true
-        }
-        _ => arg.value(binding) == object,
-    })
-}
-
-/// A predicate applied to variables and constants, or its negation.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Literal {
-    pub positive: bool,
-    pub predicate: usize,
-    pub args: SmallVec<[Arg; 4]>,
-}
-
-impl Literal {
-    pub fn new(predicate: usize, args: impl IntoIterator<Item = Arg>) -> Self {
-        Self { positive: true, predicate, args: args.into_iter().collect() }
-    }
-
-    pub fn negated(&self) -> Self {
-        Self { positive: !self.positive, ..self.clone() }
-    }
-
-    pub fn map(&self, replace: impl FnMut(Arg) -> Arg) -> Self {
-        Self { args: self.args.iter().copied().map(replace).collect(), ..*self }
-    }
-
-    #[inline]
-    pub fn ground(&self, binding: &[Object]) -> Fact {
-        Fact { positive: self.positive, predicate: self.predicate, args: values(&self.args, binding) }
-    }
-}
-
-/// A ground literal.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Fact {
-    pub positive: bool,
-    pub predicate: usize,
-    pub args: Objects,
-}
-
-/// A ground operator.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Action {
-    pub operator: usize,
-    pub args: Objects,
-}
+use super::bits::MAX_WIDTH;
+use super::literal::{Action, Arg, EQUAL, Fact, Literal, Object};
+use crate::collections::{HashMap, IndexMap, IndexSet};
 
 /// A relation between objects. A type is a unary one that never changes.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Predicate {
+    pub name: String,
+    pub is_type: bool,
     /// The type of each argument, if it has one. A type's own argument has the type above it.
     pub types: Vec<Option<usize>>,
     /// Whether some operator changes it.
@@ -143,95 +41,175 @@ impl Operator {
     }
 }
 
+/// Objects by name, each with its type if it has one.
+pub(super) type TypedObjects = IndexMap<String, Option<usize>>;
+
 /// The predicates and operators that a family of problems share.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Domain {
-    /// Each predicate's name, and whether it is a type, since the two may share a name.
-    pub(super) names: IndexSet<(String, bool)>,
     pub(super) predicates: Vec<Predicate>,
-    pub(super) operator_names: IndexSet<String>,
-    pub(super) operators: Vec<Operator>,
-    pub(super) constants: IndexSet<String>,
-    pub(super) constant_types: Vec<Option<usize>>,
+    /// A predicate and a type may share a name, so each kind has its own table.
+    predicate_names: HashMap<String, usize>,
+    type_names: HashMap<String, usize>,
+    pub(super) operators: IndexMap<String, Operator>,
+    pub(super) constants: TypedObjects,
     /// The name and arity of each function that a cost may use.
     pub(super) functions: IndexSet<(String, usize)>,
 }
 
+/// Why a name, or what it is applied to, does not fit a domain or a problem.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Mismatch {
+    /// No predicate has this name.
+    #[error("the domain has no predicate `{0}`")]
+    Predicate(String),
+    /// No type has this name.
+    #[error("the domain has no type `{0}`")]
+    Type(String),
+    /// No action has this name.
+    #[error("the domain has no action `{0}`")]
+    Action(String),
+    /// No object has this name.
+    #[error("the problem has no object `{0}`")]
+    Object(String),
+    /// A predicate or an action has the wrong number of arguments.
+    #[error("`{name}` takes {wanted} argument{}, not {given}", if *wanted == 1 { "" } else { "s" })]
+    Arity {
+        /// The predicate or the action.
+        name: String,
+        /// How many it takes.
+        wanted: usize,
+        /// How many it was given.
+        given: usize,
+    },
+    /// An equality is given as a fact.
+    #[error("objects cannot be made equal")]
+    Equality,
+    /// A problem was read with one domain and used with another.
+    #[error("the problem belongs to another domain")]
+    Domain,
+}
+
+/// Why an operator cannot be added to a domain.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BadOperator {
+    #[error("`{0}` has over {MAX_WIDTH} parameters, types and preconditions")]
+    TooWide(String),
+    #[error("`{0}` has an equality as an effect")]
+    ChangesEquality(String),
+    #[error("the action `{0}` is defined twice")]
+    Repeated(String),
+}
+
 impl Domain {
+    /// A domain with nothing but equality.
     pub(super) fn new() -> Self {
-        let (names, predicates, operator_names, operators, constants, constant_types, functions) =
-            Default::default();
-        let mut domain =
-            Self { names, predicates, operator_names, operators, constants, constant_types, functions };
-        domain.declare("=", false, vec![None; 2]);
+        let (predicates, predicate_names, type_names, operators, constants, functions) = Default::default();
+        let mut domain = Self { predicates, predicate_names, type_names, operators, constants, functions };
+        domain.declare_predicate("=", vec![None; 2]);
         domain
     }
 
-    /// The predicate or type with this name, which is added if it is new.
-    pub(super) fn declare(&mut self, name: &str, is_type: bool, types: Vec<Option<usize>>) -> usize {
-        let (predicate, new) = self.names.insert_full((name.into(), is_type));
-        if new {
-            self.predicates.push(Predicate { types, fluent: false });
-        }
-        predicate
+    /// The predicate with this name, which is added if it is new.
+    pub(super) fn declare_predicate(&mut self, name: &str, types: Vec<Option<usize>>) -> usize {
+        self.declare(Predicate { name: name.into(), is_type: false, types, fluent: false })
     }
 
-    pub(super) fn add_operator(&mut self, name: &str, mut operator: Operator) -> Result<(), String> {
+    /// The type with this name, which is added if it is new.
+    pub(super) fn declare_type(&mut self, name: &str) -> usize {
+        self.declare(Predicate { name: name.into(), is_type: true, types: vec![None], fluent: false })
+    }
+
+    fn declare(&mut self, predicate: Predicate) -> usize {
+        let names = if predicate.is_type { &mut self.type_names } else { &mut self.predicate_names };
+        *names.entry(predicate.name.clone()).or_insert_with(|| {
+            self.predicates.push(predicate);
+            self.predicates.len() - 1
+        })
+    }
+
+    pub(super) fn add_operator(&mut self, name: &str, mut operator: Operator) -> Result<(), BadOperator> {
         if operator.arity + operator.preconditions.len() > MAX_WIDTH {
-            return Err(format!("`{name}` has over {MAX_WIDTH} parameters, types and preconditions"));
+            return Err(BadOperator::TooWide(name.into()));
         }
         if operator.effects.iter().any(|effect| effect.predicate == EQUAL) {
-            return Err(format!("`{name}` has an equality as an effect"));
+            return Err(BadOperator::ChangesEquality(name.into()));
         }
-        if !self.operator_names.insert(name.into()) {
-            return Err(format!("the action `{name}` is defined twice"));
+        if self.operators.contains_key(name) {
+            return Err(BadOperator::Repeated(name.into()));
         }
         operator.effects.sort_by_key(|effect| effect.positive);
-        operator.effects.iter().for_each(|effect| self.predicates[effect.predicate].fluent = true);
-        self.operators.push(operator);
+        for effect in &operator.effects {
+            self.predicates[effect.predicate].fluent = true;
+        }
+        self.operators.insert(name.into(), operator);
         Ok(())
     }
 
-    pub(super) fn find(&self, name: &str, is_type: bool) -> Option<usize> {
-        self.names.iter().position(|known| known.0 == name && known.1 == is_type)
+    pub(super) fn has_predicate(&self, name: &str) -> bool {
+        self.predicate_names.contains_key(name)
     }
 
     /// The predicate called `name`, which must take `arity` arguments.
-    pub(super) fn predicate(&self, name: &str, arity: usize) -> Result<usize, String> {
-        let found = self.find(name, false).ok_or_else(|| format!("the domain has no predicate `{name}`"))?;
+    pub(super) fn find_predicate(&self, name: &str, arity: usize) -> Result<usize, Mismatch> {
+        let &found = self.predicate_names.get(name).ok_or_else(|| Mismatch::Predicate(name.into()))?;
         check_arity(name, self.arity(found), arity).map(|()| found)
     }
 
+    pub(super) fn find_type(&self, name: &str) -> Result<usize, Mismatch> {
+        self.type_names.get(name).copied().ok_or_else(|| Mismatch::Type(name.into()))
+    }
+
     /// The operator called `name`, which must take `arity` arguments.
-    pub(super) fn operator(&self, name: &str, arity: usize) -> Result<usize, String> {
-        let found = self.operator_names.get_index_of(name);
-        let found = found.ok_or_else(|| format!("the domain has no action `{name}`"))?;
+    pub(super) fn find_operator(&self, name: &str, arity: usize) -> Result<usize, Mismatch> {
+        let found = self.operators.get_index_of(name).ok_or_else(|| Mismatch::Action(name.into()))?;
         check_arity(name, self.operators[found].arity, arity).map(|()| found)
     }
 
+    pub(super) fn find_constant(&self, name: &str) -> Option<Arg> {
+        Some(Arg::Constant(self.constants.get_index_of(name)? as Object))
+    }
+
+    pub(super) fn is_constant(&self, object: Object) -> bool {
+        (object as usize) < self.constants.len()
+    }
+
     pub(super) fn name(&self, predicate: usize) -> &str {
-        &self.names[predicate].0
+        &self.predicates[predicate].name
     }
 
     pub(super) fn arity(&self, predicate: usize) -> usize {
         self.predicates[predicate].types.len()
     }
 
-    pub(super) fn is_type(&self, predicate: usize) -> bool {
-        self.names[predicate].1
+    pub(super) fn is_fluent(&self, predicate: usize) -> bool {
+        self.predicates[predicate].fluent
+    }
+
+    /// The predicates that the domain declares, without equality and the types.
+    pub(super) fn relations(&self) -> impl Iterator<Item = usize> {
+        (0..self.predicates.len()).filter(|&index| index != EQUAL && !self.predicates[index].is_type)
     }
 
     /// A type and all those above it.
     pub(super) fn ancestry(&self, kind: Option<usize>) -> impl Iterator<Item = usize> {
         std::iter::successors(kind, |&kind| self.predicates[kind].types[0])
     }
+
+    pub(super) fn preconditions(&self, action: &Action) -> impl Iterator<Item = Fact> {
+        self.operators[action.operator].preconditions.iter().map(|needed| needed.ground(&action.args))
+    }
+
+    pub(super) fn effects(&self, action: &Action) -> impl Iterator<Item = Fact> {
+        self.operators[action.operator].effects.iter().map(|effect| effect.ground(&action.args))
+    }
+
+    pub(super) fn check_same(self: &Arc<Self>, other: &Arc<Self>) -> Result<(), Mismatch> {
+        if Arc::ptr_eq(self, other) || self == other { Ok(()) } else { Err(Mismatch::Domain) }
+    }
 }
 
-fn check_arity(name: &str, wanted: usize, given: usize) -> Result<(), String> {
-    let plural = if wanted == 1 { "" } else { "s" };
-    if wanted == given {
-        Ok(())
-    } else {
-        Err(format!("`{name}` takes {wanted} argument{plural}, not {given}"))
-    }
+fn check_arity(name: &str, wanted: usize, given: usize) -> Result<(), Mismatch> {
+    if wanted == given { Ok(()) } else { Err(Mismatch::Arity { name: name.into(), wanted, given }) }
 }

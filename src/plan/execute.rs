@@ -1,148 +1,210 @@
 //! Running rules. An action, once taken, is never taken back.
 
-use super::domain::{Action, Fact, Objects, values};
-use super::query::{Binding, Matcher, Meter};
-use super::routes::Routes;
+use super::agenda::Agenda;
+use super::join::{Cache, Matcher};
+use super::literal::{Action, Binding, Fact, values};
 use super::rules::{Rule, Rules, Step};
 use super::state::State;
+use crate::Meter;
 use crate::Unknown;
 use crate::collections::{HashSet, hash_of};
 
-/// Why a run stopped short of its goal.
-#[derive(Debug)]
-pub(super) enum Halt {
-    /// `subgoal` is the first that failed in the last state, if any did.
-    Stuck {
-        subgoal: Option<Fact>,
-        looping: bool,
-    },
-    Unknown(Unknown),
+/// The steps that it takes to move through a rule, and to take an action.
+const STEP_COST: usize = 4;
+const ACTION_COST: usize = 16;
+
+/// What rules are asked to achieve.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Target {
+    /// All the problem's goals, in the order that the rules choose.
+    All,
+    /// One of the problem's goals, by the rules that could have chosen it.
+    Goal(Fact),
+    Subgoal(Fact),
 }
 
-impl From<Unknown> for Halt {
-    fn from(unknown: Unknown) -> Self {
-        Self::Unknown(unknown)
+impl Target {
+    pub fn fact(&self) -> Option<&Fact> {
+        match self {
+            Self::All => None,
+            Self::Goal(fact) | Self::Subgoal(fact) => Some(fact),
+        }
+    }
+
+    #[inline]
+    pub fn holds(&self, state: &State) -> bool {
+        self.fact().map_or(state.unachieved() == 0, |fact| state.holds(fact))
+    }
+
+    #[inline]
+    pub fn is_served_by(&self, rule: &Rule) -> bool {
+        rule.top != matches!(self, Self::Subgoal(_)) && self.fact().is_none_or(|fact| rule.is_for(fact))
     }
 }
 
-/// A goal being worked on. With no goal of its own, it stands for all the problem's.
-struct Frame {
-    goal: Option<Fact>,
-    /// The first rule not yet tried in the current state.
-    untried: usize,
-    /// The rule in progress, its binding and its next step.
-    active: Option<(usize, Binding, usize)>,
-    /// The number of actions taken when the last rule was chosen.
-    chosen_at: usize,
+/// How a run ended.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Achieved,
+    /// No rule applied to this, which is the first target that failed in the last state.
+    NoRule(Target),
+    /// This was met twice in one state, or the run went on too long.
+    Looped(Target),
 }
 
+/// A target being worked on.
+struct Frame {
+    target: Target,
+    /// The first rule not yet tried in the current state.
+    untried: usize,
+    active: Option<Active>,
+    /// The number of actions taken when the last rule was chosen.
+    chosen_at: Option<usize>,
+}
+
+impl Frame {
+    fn new(target: Target) -> Self {
+        Self { target, untried: 0, active: None, chosen_at: None }
+    }
+}
+
+/// A rule in progress.
+struct Active {
+    rule: usize,
+    binding: Binding,
+    next_step: usize,
+}
+
+/// Rules at work on a copy of a state.
 pub(super) struct Run<'a> {
     rules: &'a Rules,
-    routes: &'a mut Routes,
-    meter: &'a mut Meter,
+    cache: &'a mut Cache,
+    meter: &'a Meter,
+    agenda: Agenda,
     pub state: State,
     pub actions: Vec<Action>,
     /// The run gives up once it has taken this many actions.
     pub limit: usize,
+    /// The fewest goals that have been open at once.
+    fewest: usize,
+    /// The number of actions that it took to get there.
+    pub best_at: usize,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(rules: &'a Rules, state: State, routes: &'a mut Routes, meter: &'a mut Meter) -> Self {
-        Self { rules, routes, meter, state, actions: vec![], limit: usize::MAX }
+    pub fn new(rules: &'a Rules, state: &State, cache: &'a mut Cache, meter: &'a Meter) -> Self {
+        meter.add(state.size());
+        cache.forget_placed();
+        Self {
+            rules,
+            cache,
+            meter,
+            agenda: Agenda::default(),
+            state: state.clone(),
+            actions: vec![],
+            limit: usize::MAX,
+            fewest: state.unachieved(),
+            best_at: 0,
+        }
     }
 
-    pub fn matcher(&mut self) -> Matcher<'_> {
-        Matcher { state: &self.state, graphs: &self.rules.graphs, routes: self.routes, meter: self.meter }
+    pub fn achieve(&mut self, target: Target) -> Result<End, Unknown> {
+        self.trace(target, |_, _, _| {})
     }
 
-    /// The first eligible rule from `first` on that applies to `goal`, or with none to a goal of its choice.
-    pub fn select(
+    /// Achieves a target, and tells `fired` of each rule that is chosen, with the state and the binding.
+    ///
+    /// A rule ends at its last step or at one that fails. If its target is still open, the choice is made
+    /// again: among all the rules if there has been an action since, and otherwise among the later ones.
+    pub fn trace(
         &mut self,
-        goal: Option<&Fact>,
-        eligible: impl Fn(&Rule) -> bool,
-        first: usize,
-    ) -> Result<Option<(usize, Binding)>, Unknown> {
-        let rules = self.rules.rules.iter().enumerate().skip(first);
-        for (index, rule) in rules.filter(|(_, rule)| eligible(rule)) {
-            if let Some(binding) = rule.matching(goal, &mut self.matcher())? {
+        target: Target,
+        mut fired: impl FnMut(usize, &State, &Binding),
+    ) -> Result<End, Unknown> {
+        // Rules can wander for ages without meeting a state twice, so they must also reach new goals.
+        let patience = 1000 + 50 * (self.state.objects() + self.state.unachieved());
+        let (mut stack, mut seen) = (vec![Frame::new(target)], HashSet::default());
+        // The first failure since the last action, which is the cause of any others.
+        let mut failure = None;
+        while let Some(frame) = stack.last_mut() {
+            self.meter.charge(STEP_COST)?;
+            let taken = self.actions.len();
+            if frame.target.holds(&self.state) {
+                stack.pop();
+            } else if taken >= self.limit.min(self.best_at + patience) {
+                return Ok(End::Looped(Target::All));
+            } else if let Some(Active { rule, binding, next_step }) = &mut frame.active {
+                *next_step += 1;
+                match self.rules.rules[*rule].steps.get(*next_step - 1) {
+                    Some(Step::Achieve(subgoal)) => {
+                        let subgoal = Target::Subgoal(subgoal.ground(binding));
+                        stack.push(Frame::new(subgoal));
+                    }
+                    Some(&Step::Do(operator, ref args))
+                        if self.take(Action { operator, args: values(args, binding) }) =>
+                    {
+                        failure = None;
+                    }
+                    _ => frame.active = None,
+                }
+            } else {
+                let mut looped = false;
+                if frame.chosen_at.replace(taken) != Some(taken) {
+                    looped = !seen.insert(hash_of((&frame.target, self.state.hash())));
+                    frame.untried = 0;
+                }
+                if !looped && let Some((rule, binding)) = self.select(&frame.target, frame.untried)? {
+                    fired(rule, &self.state, &binding);
+                    (frame.untried, frame.active) = (rule + 1, Some(Active { rule, binding, next_step: 0 }));
+                    continue;
+                }
+                let end = if looped { End::Looped } else { End::NoRule };
+                let end = failure.take().unwrap_or_else(|| end(frame.target.clone()));
+                stack.pop();
+                let Some(parent) = stack.last_mut() else { return Ok(end) };
+                (parent.active, failure) = (None, Some(end));
+            }
+        }
+        Ok(End::Achieved)
+    }
+
+    /// The first rule from position `first` on that applies to a target, and its binding.
+    pub fn select(&mut self, target: &Target, first: usize) -> Result<Option<(usize, Binding)>, Unknown> {
+        let Self { rules, cache, meter, state, agenda, .. } = self;
+        let matcher = &mut Matcher { state, graphs: &rules.graphs, cache, meter, obstacles: None };
+        meter.add(rules.len() / 16);
+        for (index, rule) in rules.rules.iter().enumerate().skip(first) {
+            let binding = match target.fact() {
+                _ if !target.is_served_by(rule) => continue,
+                None => agenda.choose(index, rule, matcher)?,
+                goal => rule.matching(goal, matcher)?,
+            };
+            if let Some(binding) = binding {
                 return Ok(Some((index, binding)));
             }
         }
         Ok(None)
     }
 
-    /// Achieves `goal`, or with none the problem's goals. `fired` is told of each rule that is chosen.
-    ///
-    /// A rule ends at its last step or at one that fails. If its goal is still open, the choice is made
-    /// again: among all the rules if there has been an action since, and otherwise among the later ones.
-    pub fn achieve(
-        &mut self,
-        goal: Option<Fact>,
-        mut fired: impl FnMut(usize, &State, &Binding),
-    ) -> Result<(), Halt> {
-        let frame = |goal| Frame { goal, untried: 0, active: None, chosen_at: usize::MAX };
-        let mut stack = vec![frame(goal)];
-        let mut seen = HashSet::default();
-        let mut failed = None;
-        // Rules can wander for ages without meeting a state twice, so they must also reach new goals.
-        let patience = 1000 + 50 * (self.state.objects() + self.state.unachieved());
-        let (mut fewest, mut give_up_at) = (self.state.unachieved(), patience);
-        while let Some(top) = stack.last_mut() {
-            self.meter.spend(4)?;
-            if top.goal.as_ref().map_or(self.state.unachieved() == 0, |goal| self.state.holds(goal)) {
-                stack.pop();
-                continue;
-            }
-            if self.actions.len() >= self.limit.min(give_up_at) {
-                return Err(Halt::Stuck { subgoal: None, looping: true });
-            }
-            if let Some((rule, binding, next)) = &mut top.active {
-                *next += 1;
-                match self.rules.rules[*rule].steps.get(*next - 1) {
-                    Some(Step::Achieve(subgoal)) => {
-                        let subgoal = subgoal.ground(binding);
-                        stack.push(frame(Some(subgoal)));
-                    }
-                    Some(Step::Do(operator, args)) if self.take(*operator, values(args, binding))? => {
-                        failed = None;
-                        if self.state.unachieved() < fewest {
-                            (fewest, give_up_at) = (self.state.unachieved(), self.actions.len() + patience);
-                        }
-                    }
-                    _ => top.active = None,
-                }
-                continue;
-            }
-            let mut looping = false;
-            if std::mem::replace(&mut top.chosen_at, self.actions.len()) != self.actions.len() {
-                looping = !seen.insert(hash_of((&top.goal, self.state.hash())));
-                top.untried = 0;
-            }
-            if !looping
-                && let Some((rule, binding)) =
-                    self.select(top.goal.as_ref(), |rule| rule.top == top.goal.is_none(), top.untried)?
-            {
-                fired(rule, &self.state, &binding);
-                (top.untried, top.active) = (rule + 1, Some((rule, binding, 0)));
-                continue;
-            }
-            let halt = failed.take().unwrap_or(Halt::Stuck { subgoal: top.goal.take(), looping });
-            stack.pop();
-            let Some(parent) = stack.last_mut() else { return Err(halt) };
-            (parent.active, failed) = (None, Some(halt));
-        }
-        Ok(())
-    }
-
     /// Takes an action if its preconditions hold.
-    fn take(&mut self, operator: usize, args: Objects) -> Result<bool, Unknown> {
-        self.meter.spend(16)?;
-        let action = Action { operator, args };
-        let allowed = self.state.allows(&self.rules.domain, &action);
-        if allowed {
-            self.state.apply(&self.rules.domain, &action);
-            self.actions.push(action);
+    fn take(&mut self, action: Action) -> bool {
+        self.meter.add(ACTION_COST);
+        if !self.state.allows(&self.rules.domain, &action) {
+            return false;
         }
-        Ok(allowed)
+        for effect in self.rules.domain.effects(&action) {
+            let open = self.state.unachieved();
+            if self.state.set(&effect).is_some() {
+                self.agenda.wake(&effect);
+            }
+            if self.state.unachieved() > open {
+                self.cache.forget_placed();
+            }
+        }
+        self.actions.push(action);
+        if self.state.unachieved() < self.fewest {
+            (self.fewest, self.best_at) = (self.state.unachieved(), self.actions.len());
+        }
+        true
     }
 }

@@ -1,11 +1,10 @@
 //! Goal-decomposition rules for planners: learning them from small problems, and solving large ones.
 //!
 //! A planner with states of its own implements [`World`] and talks to an [`Advisor`]. With PDDL, read a
-//! [`Domain`] and its [`Problem`]s, and give them to a [`Learner`]:
+//! [`Domain`] and its [`Problem`]s, give some to a [`Learner`], and give the [`Rules`] to a [`Planner`]:
 //!
 //! ```
-//! use hornwood::Budget;
-//! use hornwood::plan::{Domain, Learner, Problem, Settings};
+//! use hornwood::plan::{Domain, Learner, Planner, Problem, Training};
 //! use hornwood::syntax::Source;
 //!
 //! let domain = Domain::from_pddl(&Source::new("domain", "
@@ -16,29 +15,38 @@
 //!     let text = format!("(define (problem p) (:objects a b c d) (:init (at a)) (:goal (and {goal})))");
 //!     Problem::from_pddl(&domain, &Source::new("problem", text))
 //! };
-//! let mut learner = Learner::new(&domain);
-//! learner.add(problem("(lit b) (lit c)")?, None)?;
-//! let rules = learner.learn(&Settings::default(), |_| {}).rules;
-//! let plan = rules.solve(&problem("(lit b) (lit c) (lit d)")?, &Budget::default())?;
-//! assert_eq!(plan.actions().len(), 6);
+//! let mut training = Training::new(&domain);
+//! training.add(problem("(lit b) (lit c)")?, None)?;
+//! let rules = Learner::default().learn(&training)?.rules;
+//! let solution = Planner::default().solve(&rules, &problem("(lit b) (lit c) (lit d)")?)?;
+//! assert_eq!((solution.plan.actions().len(), solution.searched), (6, false));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod advisor;
+mod agenda;
+mod bits;
 mod domain;
 mod execute;
+mod join;
 mod learn;
+mod literal;
+mod paged;
 mod pddl;
+mod planner;
 mod problem;
 mod query;
+mod replay;
 mod routes;
 mod rules;
 mod search;
 mod state;
 mod text;
-mod world;
 
-pub use domain::Domain;
-pub use learn::{Learned, Learner, Progress, Settings};
-pub use problem::{Atom, InvalidPlan, Plan, Problem};
-pub use rules::{Rules, Stuck, Unsolved};
-pub use world::{Advisor, AdvisorError, Task, World};
+pub use advisor::{Advisor, AdvisorError, Step, World};
+pub use domain::{Domain, Mismatch};
+pub use learn::{LearnError, Learner, Outcome, Parts, Progress, Stop, Training};
+pub use planner::{Planner, Solution, Stuck, Unsolved};
+pub use problem::{Atom, Problem};
+pub use replay::{InvalidPlan, Plan};
+pub use rules::Rules;

@@ -3,13 +3,22 @@
 //! Each breadth-first tree grows only as far as a question needs, and is kept until a fact that its graph
 //! reads has changed.
 
-use std::collections::hash_map::Entry;
+use std::ops::Range;
 
-use super::domain::{MAX_WIDTH, Object, Objects};
-use super::query::{Matcher, Query, Test};
+use super::bits::{Bits, MAX_WIDTH};
+use super::join::{Cache, Matcher};
+use super::literal::{Object, Objects};
+use super::paged::Paged;
+use super::query::{Query, Test};
 use super::state::State;
+use crate::Meter;
 use crate::Unknown;
-use crate::collections::{HashMap, IndexMap};
+use crate::collections::{HashMap, IndexSet};
+
+/// Once the trees have taken this much memory, the ones that have not been used lately are dropped.
+const MAX_BYTES: usize = 16 << 20;
+/// The most edges kept of one graph, which is 1 GiB of them.
+const MAX_EDGES: usize = 1 << 28;
 
 /// A derived relation `name(Keys…, From, To)`: a graph for each value of the keys.
 #[derive(Clone, Debug)]
@@ -18,128 +27,225 @@ pub(super) struct Graph {
     pub keys: usize,
     /// The body of each clause. Its first variables are the arguments of the head.
     pub clauses: Vec<(Vec<Test>, Query)>,
-    reads: Vec<usize>,
+    /// The predicates in those bodies.
+    reads: IndexSet<usize>,
 }
 
 impl Graph {
     pub fn new(name: String, keys: usize) -> Self {
-        Self { name, keys, clauses: vec![], reads: vec![] }
+        Self { name, keys, clauses: vec![], reads: IndexSet::default() }
     }
 
     /// Adds a clause, unless it is too wide or has more than literals and their negations.
     pub fn add(&mut self, tests: Vec<Test>) -> Option<()> {
-        let mut pending: Vec<_> = tests.iter().collect();
-        while let Some(test) = pending.pop() {
-            match test {
-                Test::Is(_, literal) if self.reads.contains(&literal.predicate) => {}
-                Test::Is(_, literal) => self.reads.push(literal.predicate),
-                Test::Not(tests) => pending.extend(tests),
-                Test::Path { .. } | Test::Placed { .. } => return None,
-            }
+        for test in &tests {
+            self.reads.extend(test.literals()?.iter().map(|literal| literal.predicate));
         }
-        let query = Query::new(&tests, self.given(), 1 << (self.keys + 1))?;
+        let query = Query::new(&tests, self.given(), Bits::only(self.keys + 1))?;
         self.clauses.push((tests, query));
         Some(())
     }
 
     /// The variables of the keys and of the source.
-    fn given(&self) -> u64 {
-        (1 << (self.keys + 1)) - 1
+    fn given(&self) -> Bits {
+        Bits::below(self.keys + 1)
     }
 
+    /// A hash of the facts that its edges depend on.
     fn version(&self, state: &State) -> u64 {
         self.reads.iter().fold(0, |hash, &predicate| hash ^ state.hash_of(predicate))
     }
 }
 
 /// What is known of the graphs of one problem.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Routes(IndexMap<(usize, Objects), Explored>);
+#[derive(Debug, Default)]
+pub(super) struct Routes {
+    /// By graph and keys.
+    explored: HashMap<(usize, Objects), Explored>,
+    /// How much the trees have grown since the last sweep.
+    bytes: usize,
+}
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 struct Explored {
     version: u64,
-    successors: HashMap<Object, Vec<Object>>,
-    trees: IndexMap<Object, Tree>,
+    edges: Edges,
+    /// By root.
+    trees: HashMap<Object, Tree>,
 }
 
-#[derive(Clone, Debug)]
+/// The edges out of the objects that have been expanded.
+#[derive(Debug)]
+struct Edges {
+    /// Where each object's are in `targets`, once they are known.
+    spans: Paged<Option<(u32, u32)>>,
+    targets: Vec<Object>,
+}
+
+#[derive(Debug)]
 struct Tree {
-    /// The distance and parent of each object reached, nearest first.
-    reached: IndexMap<Object, (u32, Option<Object>)>,
+    /// Nearest first.
+    reached: Vec<Visit>,
+    /// The position of each object in `reached`, or [`UNREACHED`].
+    ranks: Paged<u32>,
     expanded: usize,
+    /// Whether it has been used since the last sweep.
+    used: bool,
 }
 
-/// A graph and one of its trees, as positions in [`Routes`].
-#[derive(Clone, Copy)]
-pub(super) struct TreeId(usize, usize);
+const UNREACHED: u32 = u32::MAX;
 
-impl Matcher<'_> {
-    pub fn tree(&mut self, graph: usize, keys: &Objects, root: Object) -> TreeId {
-        let version = self.graphs[graph].version(self.state);
-        let entry = self.routes.0.entry((graph, keys.clone()));
-        let index = entry.index();
-        let explored = entry.or_default();
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    object: Object,
+    distance: u32,
+    /// The root is its own parent.
+    parent: Object,
+}
+
+impl Tree {
+    fn new(root: Object, objects: usize) -> Self {
+        let mut tree =
+            Self { reached: vec![], ranks: Paged::new(objects, UNREACHED), expanded: 0, used: true };
+        tree.reach(Visit { object: root, distance: 0, parent: root });
+        tree
+    }
+
+    #[inline]
+    fn reach(&mut self, visit: Visit) {
+        let rank = self.ranks.get_mut(visit.object as usize);
+        if *rank == UNREACHED {
+            *rank = self.reached.len() as u32;
+            self.reached.push(visit);
+        }
+    }
+
+    #[inline]
+    fn visit(&self, object: Object) -> Option<Visit> {
+        self.reached.get(self.ranks.get(object as usize) as usize).copied()
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&*self.reached) + self.ranks.bytes()
+    }
+}
+
+/// A tree, with all that it needs to grow.
+pub(super) struct Explorer<'a> {
+    graph: &'a Graph,
+    keys: Objects,
+    edges: &'a mut Edges,
+    tree: &'a mut Tree,
+    bytes: &'a mut usize,
+    state: &'a State,
+    meter: &'a Meter,
+}
+
+impl Routes {
+    /// The shortest paths from `root`, in one graph under some keys.
+    pub fn tree<'a>(
+        &'a mut self,
+        graphs: &'a [Graph],
+        index: usize,
+        keys: Objects,
+        root: Object,
+        state: &'a State,
+        meter: &'a Meter,
+    ) -> Explorer<'a> {
+        let (graph, bytes) = (&graphs[index], &mut self.bytes);
+        let version = graph.version(state);
+        let blank = || {
+            meter.add(state.objects() / 256);
+            let edges = Edges { spans: Paged::new(state.objects(), None), targets: vec![] };
+            Explored { version, edges, trees: HashMap::default() }
+        };
+        let explored = self.explored.entry((index, keys.clone())).or_insert_with(blank);
         if explored.version != version {
-            *explored = Explored { version, ..Explored::default() };
+            *explored = blank();
         }
-        let entry = explored.trees.entry(root);
-        let id = TreeId(index, entry.index());
-        entry.or_insert_with(|| Tree { reached: [(root, (0, None))].into_iter().collect(), expanded: 0 });
-        id
+        let tree = explored.trees.entry(root).or_insert_with(|| {
+            let tree = Tree::new(root, state.objects());
+            *bytes += tree.bytes();
+            tree
+        });
+        tree.used = true;
+        Explorer { graph, keys, edges: &mut explored.edges, tree, bytes, state, meter }
     }
 
-    /// Grows a tree until `find` succeeds, or it has all that is nearer than `radius`.
-    fn grow<T>(
-        &mut self,
-        id: TreeId,
-        radius: u32,
-        find: impl Fn(&Tree) -> Option<T>,
-    ) -> Result<Option<T>, Unknown> {
-        let Some(((graph, keys), explored)) = self.routes.0.get_index_mut(id.0) else { return Ok(None) };
-        let (graph, tree) = (&self.graphs[*graph], &mut explored.trees[id.1]);
-        loop {
-            if let Some(found) = find(tree) {
-                return Ok(Some(found));
-            }
-            let next =
-                tree.reached.get_index(tree.expanded).filter(|(_, (distance, _))| distance + 1 < radius);
-            let Some((&object, &(distance, _))) = next else { return Ok(None) };
-            if let Entry::Vacant(entry) = explored.successors.entry(object) {
-                let (mut binding, mut found) = ([object; MAX_WIDTH], vec![]);
-                binding[..keys.len()].copy_from_slice(keys);
-                let routes = &mut Routes::default();
-                let mut edges = Matcher { state: self.state, graphs: &[], routes, meter: self.meter };
-                for (_, query) in &graph.clauses {
-                    edges
-                        .each(query, graph.given(), &mut binding, |edge| found.push(edge[graph.keys + 1]))?;
-                }
-                entry.insert(found);
-            }
-            let successors = &explored.successors[&object];
-            self.meter.spend(successors.len() as u64 + 1)?;
-            for &successor in successors {
-                tree.reached.entry(successor).or_insert((distance + 1, Some(object)));
-            }
-            tree.expanded += 1;
+    /// Keeps the memory in bounds. A run leaves a tree behind at each place that it passes through.
+    #[inline]
+    pub fn shrink(&mut self) {
+        if self.bytes > MAX_BYTES {
+            self.bytes = 0;
+            self.explored.retain(|_, explored| {
+                explored.trees.retain(|_, tree| std::mem::take(&mut tree.used));
+                !explored.trees.is_empty()
+            });
         }
     }
+}
 
+impl Explorer<'_> {
     /// The distance to `object`, if it is less than `radius`.
-    pub fn distance(&mut self, tree: TreeId, object: Object, radius: u32) -> Result<Option<u32>, Unknown> {
-        let distance = self.grow(tree, radius, |tree| Some(tree.reached.get(&object)?.0))?;
-        Ok(distance.filter(|&distance| distance < radius))
+    pub fn distance(&mut self, object: Object, radius: u32) -> Result<Option<u32>, Unknown> {
+        Ok(self.find(radius, |tree| tree.visit(object))?.map(|visit| visit.distance))
     }
 
     /// The object before `object` on a shortest path to it.
-    pub fn parent(&mut self, tree: TreeId, object: Object) -> Result<Option<Object>, Unknown> {
-        Ok(self.grow(tree, u32::MAX, |tree| Some(tree.reached.get(&object)?.1))?.flatten())
+    pub fn parent(&mut self, object: Object) -> Result<Option<Object>, Unknown> {
+        let visit = self.find(u32::MAX, |tree| tree.visit(object))?;
+        Ok(visit.filter(|visit| visit.distance > 0).map(|visit| visit.parent))
     }
 
     /// The object with `rank` others before it in order of distance, if that is less than `radius`.
-    pub fn ranked(&mut self, tree: TreeId, rank: usize, radius: u32) -> Result<Option<Object>, Unknown> {
-        let found =
-            self.grow(tree, radius, |tree| tree.reached.get_index(rank).map(|(&at, far)| (at, far.0)))?;
-        Ok(found.and_then(|(object, distance)| (distance < radius).then_some(object)))
+    pub fn ranked(&mut self, rank: usize, radius: u32) -> Result<Option<Object>, Unknown> {
+        Ok(self.find(radius, |tree| tree.reached.get(rank).copied())?.map(|visit| visit.object))
+    }
+
+    /// Grows the tree until `wanted` is in it, or it has all that is nearer than `radius`.
+    fn find(
+        &mut self,
+        radius: u32,
+        wanted: impl Fn(&Tree) -> Option<Visit>,
+    ) -> Result<Option<Visit>, Unknown> {
+        let before = self.tree.bytes();
+        while wanted(self.tree).is_none()
+            && let Some(&Visit { object: parent, distance, .. }) = self.tree.reached.get(self.tree.expanded)
+            && distance + 1 < radius
+        {
+            let span = self.successors(parent)?;
+            self.meter.charge(1 + span.len())?;
+            for &object in &self.edges.targets[span] {
+                self.tree.reach(Visit { object, distance: distance + 1, parent });
+            }
+            self.tree.expanded += 1;
+        }
+        *self.bytes += self.tree.bytes() - before;
+        Ok(wanted(self.tree).filter(|visit| visit.distance < radius))
+    }
+
+    /// Where the targets of an object's edges are.
+    #[inline]
+    fn successors(&mut self, object: Object) -> Result<Range<usize>, Unknown> {
+        let (start, end) = match self.edges.spans.get(object as usize) {
+            Some(span) => span,
+            None => self.derive_edges(object)?,
+        };
+        Ok(start as usize..end as usize)
+    }
+
+    fn derive_edges(&mut self, object: Object) -> Result<(u32, u32), Unknown> {
+        let (graph, Edges { spans, targets }) = (self.graph, &mut *self.edges);
+        let (start, cache) = (targets.len() as u32, &mut Cache::default());
+        let mut binding = [object; MAX_WIDTH];
+        binding[..graph.keys].copy_from_slice(&self.keys);
+        let mut matcher = Matcher::new(self.state, &[], cache, self.meter);
+        for (_, query) in &graph.clauses {
+            matcher.each(query, graph.given(), &mut binding, |edge| {
+                targets.push(edge[graph.keys + 1]);
+                if targets.len() < MAX_EDGES { Ok(()) } else { Err(Unknown::OutOfMemory) }
+            })?;
+        }
+        Ok(*spans.get_mut(object as usize).insert((start, targets.len() as u32)))
     }
 }

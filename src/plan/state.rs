@@ -1,11 +1,15 @@
 //! The facts and goals of the moment, indexed by each argument.
 //!
 //! Every index is a linked list threaded through one array. A change therefore costs the arity of its
-//! fact, and a copy of the whole state is a few `memcpy`s.
+//! fact, and a copy of the whole state is a few `memcpy`s. The tables of [`prove`](crate::prove) would not
+//! serve: their indexes are sorted once, and here every action changes some facts.
 
 use hashbrown::HashTable;
+use smallvec::SmallVec;
 
-use super::domain::{Action, Domain, Fact, Object};
+use super::domain::Domain;
+use super::literal::{Action, Fact, Object};
+use super::paged::Paged;
 use crate::collections::hash_of;
 
 /// What a relation says about its facts.
@@ -34,11 +38,18 @@ impl Relation {
     pub fn holds(predicate: usize) -> Self {
         Self::new(Mode::Holds, predicate, true)
     }
+
+    #[inline]
+    fn predicate(self) -> usize {
+        self.0 as usize / Self::PER_PREDICATE
+    }
 }
 
 /// A tuple that a relation has or once had. It is the position of its first cell.
 pub(super) type Row = u32;
-const NONE: u32 = u32::MAX;
+const NONE: Row = Row::MAX;
+
+pub(super) type Changes = SmallVec<[Row; 8]>;
 
 /// A row's first cell links it into its relation; each further one, into the index of an argument.
 #[derive(Clone, Copy, Debug)]
@@ -50,11 +61,30 @@ struct Cell {
     live: bool,
 }
 
+/// The ends of one linked list.
 #[derive(Clone, Copy, Debug)]
 struct Ends {
     first: Row,
     last: Row,
     len: u32,
+}
+
+impl Ends {
+    #[inline]
+    fn append(&mut self, cells: &mut [Cell], row: Row) {
+        let last = std::mem::replace(&mut self.last, row);
+        (cells[row as usize].previous, cells[row as usize].next) = (last, NONE);
+        *(if last == NONE { &mut self.first } else { &mut cells[last as usize].next }) = row;
+        self.len += 1;
+    }
+
+    #[inline]
+    fn unlink(&mut self, cells: &mut [Cell], row: Row) {
+        let Cell { previous, next, .. } = cells[row as usize];
+        *(if previous == NONE { &mut self.first } else { &mut cells[previous as usize].next }) = next;
+        *(if next == NONE { &mut self.last } else { &mut cells[next as usize].previous }) = previous;
+        self.len -= 1;
+    }
 }
 
 /// The live rows of a relation, or those of them with one argument fixed, oldest first.
@@ -84,13 +114,19 @@ pub(super) struct State {
     cells: Vec<Cell>,
     rows: HashTable<Row>,
     /// Where the lists of each relation start in `lists`, once it has a row.
-    bases: Vec<u32>,
-    lists: Vec<Ends>,
+    bases: Vec<usize>,
+    /// For each relation, the list of all its rows, then one for each position and object.
+    lists: Paged<Ends>,
     /// A hash of the true facts of each predicate.
     hashes: Vec<u64>,
     hash: u64,
     unachieved: usize,
+    /// The unary predicates that some goal asks to be true.
+    unary_goals: Vec<usize>,
 }
+
+/// The base of a relation that has never had a row.
+const UNUSED: usize = usize::MAX;
 
 #[inline]
 fn hash_row(relation: u32, args: impl Iterator<Item = Object>) -> u64 {
@@ -106,11 +142,12 @@ impl State {
             arities: (0..predicates).map(|predicate| domain.arity(predicate)).collect(),
             cells: vec![],
             rows: HashTable::new(),
-            bases: vec![NONE; predicates * Relation::PER_PREDICATE],
-            lists: vec![],
+            bases: vec![UNUSED; predicates * Relation::PER_PREDICATE],
+            lists: Paged::new(0, Ends { first: NONE, last: NONE, len: 0 }),
             hashes: vec![0; predicates],
             hash: 0,
             unachieved: 0,
+            unary_goals: vec![],
         }
     }
 
@@ -118,9 +155,13 @@ impl State {
         self.objects
     }
 
-    /// The predicates with one argument.
-    pub fn unary(&self) -> impl Iterator<Item = usize> {
-        (0..self.arities.len()).filter(|&predicate| self.arities[predicate] == 1)
+    /// About the steps that it takes to make a copy and use it.
+    pub fn size(&self) -> usize {
+        self.cells.len() + self.arities.len()
+    }
+
+    pub fn unary_goals(&self) -> &[usize] {
+        &self.unary_goals
     }
 
     /// A hash of the true facts.
@@ -138,9 +179,10 @@ impl State {
         self.unachieved
     }
 
+    /// Whether a row is in its relation now.
     #[inline]
-    fn predicate(&self, row: Row) -> usize {
-        self.cells[row as usize].value as usize / Relation::PER_PREDICATE
+    pub fn is_live(&self, row: Row) -> bool {
+        self.cells[row as usize].live
     }
 
     #[inline]
@@ -150,16 +192,22 @@ impl State {
 
     /// The atom of a row.
     pub fn fact(&self, row: Row) -> Fact {
-        let predicate = self.predicate(row);
-        Fact { positive: true, predicate, args: self.args(row, self.arities[predicate]).collect() }
+        let predicate = Relation(self.cells[row as usize].value).predicate();
+        Fact::new(predicate, self.args(row, self.arities[predicate]))
+    }
+
+    /// The true atoms of a predicate.
+    pub fn facts(&self, predicate: usize) -> impl Iterator<Item = Fact> {
+        self.all(Relation::holds(predicate)).map(|row| self.fact(row))
+    }
+
+    /// The row of a fact's atom, which is added as a false one if it is new.
+    pub fn row(&mut self, fact: &Fact) -> Row {
+        self.intern(Relation::holds(fact.predicate), &fact.args)
     }
 
     #[inline]
-    pub fn find(
-        &self,
-        relation: Relation,
-        args: impl ExactSizeIterator<Item = Object> + Clone,
-    ) -> Option<Row> {
+    fn find(&self, relation: Relation, args: impl ExactSizeIterator<Item = Object> + Clone) -> Option<Row> {
         let same = |&row: &Row| {
             self.cells[row as usize].value == relation.0
                 && self.args(row, args.len()).zip(args.clone()).all(|(a, b)| a == b)
@@ -169,7 +217,7 @@ impl State {
 
     #[inline]
     pub fn has(&self, relation: Relation, args: impl ExactSizeIterator<Item = Object> + Clone) -> bool {
-        self.find(relation, args).is_some_and(|row| self.cells[row as usize].live)
+        self.find(relation, args).is_some_and(|row| self.is_live(row))
     }
 
     #[inline]
@@ -180,9 +228,9 @@ impl State {
     #[inline]
     fn list(&self, relation: Relation, column: usize, offset: usize) -> Rows<'_> {
         let (next, len) = match self.bases[relation.0 as usize] {
-            NONE => (NONE, 0),
+            UNUSED => (NONE, 0),
             base => {
-                let ends = self.lists[base as usize + offset];
+                let ends = self.lists.get(base + offset);
                 (ends.first, ends.len)
             }
         };
@@ -197,7 +245,13 @@ impl State {
     /// The rows that have `object` at `position`.
     #[inline]
     pub fn with(&self, relation: Relation, position: usize, object: Object) -> Rows<'_> {
-        self.list(relation, position + 1, 1 + position * self.objects + object as usize)
+        self.list(relation, position + 1, self.offset(position, object))
+    }
+
+    /// Where the list for an argument is, among those of its relation.
+    #[inline]
+    fn offset(&self, position: usize, object: Object) -> usize {
+        1 + position * self.objects + object as usize
     }
 
     fn intern(&mut self, relation: Relation, args: &[Object]) -> Row {
@@ -205,56 +259,58 @@ impl State {
             return row;
         }
         let base = &mut self.bases[relation.0 as usize];
-        if *base == NONE {
-            *base = self.lists.len() as u32;
-            let lists = self.lists.len() + 1 + args.len() * self.objects;
-            self.lists.resize(lists, Ends { first: NONE, last: NONE, len: 0 });
+        if *base == UNUSED {
+            *base = self.lists.grow(1 + args.len() * self.objects);
         }
         let row = self.cells.len() as Row;
         let cell = |&value| Cell { value, previous: NONE, next: NONE, live: false };
         self.cells.extend([relation.0].iter().chain(args).map(cell));
         let rehash = |&row: &Row| {
             let (first, rest) = (self.cells[row as usize].value, &self.cells[row as usize + 1..]);
-            let arity = self.arities[first as usize / Relation::PER_PREDICATE];
+            let arity = self.arities[Relation(first).predicate()];
             hash_row(first, rest[..arity].iter().map(|cell| cell.value))
         };
         self.rows.insert_unique(hash_row(relation.0, args.iter().copied()), row, rehash);
         row
     }
 
-    /// Adds or removes a tuple, and says whether that changed anything.
-    fn put(&mut self, relation: Relation, args: &[Object], live: bool) -> bool {
-        let row = self.intern(relation, args);
+    /// Adds a row to the lists of its relation, or removes it, and says whether that changed anything.
+    fn put(&mut self, relation: Relation, row: Row, args: &[Object], live: bool) -> bool {
         if std::mem::replace(&mut self.cells[row as usize].live, live) == live {
             return false;
         }
-        let base = self.bases[relation.0 as usize] as usize;
+        let base = self.bases[relation.0 as usize];
         for column in 0..=args.len() {
-            let offset = column.checked_sub(1).map_or(0, |at| 1 + at * self.objects + args[at] as usize);
-            let (ends, cells) = (&mut self.lists[base + offset], &mut self.cells[column..]);
-            let cell = &mut cells[row as usize];
-            if live {
-                (cell.previous, cell.next) = (ends.last, NONE);
-            }
-            let Cell { previous, next, .. } = *cell;
-            let (forward, backward) = if live { (row, row) } else { (next, previous) };
-            *(if previous == NONE { &mut ends.first } else { &mut cells[previous as usize].next }) = forward;
-            *(if next == NONE { &mut ends.last } else { &mut cells[next as usize].previous }) = backward;
-            ends.len = if live { ends.len + 1 } else { ends.len - 1 };
+            let offset = column.checked_sub(1).map_or(0, |position| self.offset(position, args[position]));
+            let (ends, cells) = (self.lists.get_mut(base + offset), &mut self.cells[column..]);
+            if live { ends.append(cells, row) } else { ends.unlink(cells, row) }
         }
         true
     }
 
-    fn mark(&mut self, goal: &Fact, sign: bool, todo: bool) {
-        if self.put(Relation::new(Mode::Todo, goal.predicate, sign), &goal.args, todo) {
+    /// Records whether the goal that an atom has this sign is still to do.
+    fn mark(&mut self, atom: &Fact, sign: bool, todo: bool) {
+        let relation = Relation::new(Mode::Todo, atom.predicate, sign);
+        let row = self.intern(relation, &atom.args);
+        if self.put(relation, row, &atom.args, todo) {
             self.unachieved = if todo { self.unachieved + 1 } else { self.unachieved - 1 };
         }
     }
 
-    /// Makes a literal true, and says whether it was false.
-    pub fn set(&mut self, fact: &Fact) -> bool {
+    /// Makes a literal true, and gives its row if it was false.
+    pub fn set(&mut self, fact: &Fact) -> Option<Row> {
+        let row = self.row(fact);
+        self.set_row(row, fact).then_some(row)
+    }
+
+    /// Makes the atom of a row true if it is false, and false if it is true.
+    pub fn flip(&mut self, row: Row) {
+        self.set_row(row, &Fact { positive: !self.is_live(row), ..self.fact(row) });
+    }
+
+    fn set_row(&mut self, row: Row, fact: &Fact) -> bool {
         let (relation, args) = (Relation::holds(fact.predicate), fact.args.iter().copied());
-        if !self.put(relation, &fact.args, fact.positive) {
+        if !self.put(relation, row, &fact.args, fact.positive) {
             return false;
         }
         let hash = hash_row(relation.0, args.clone());
@@ -270,7 +326,12 @@ impl State {
     }
 
     pub fn add_goal(&mut self, goal: &Fact) {
-        self.put(Relation::new(Mode::Goal, goal.predicate, goal.positive), &goal.args, true);
+        let relation = Relation::new(Mode::Goal, goal.predicate, goal.positive);
+        if goal.positive && goal.args.len() == 1 && self.all(relation).len == 0 {
+            self.unary_goals.push(goal.predicate);
+        }
+        let row = self.intern(relation, &goal.args);
+        self.put(relation, row, &goal.args, true);
         self.mark(goal, goal.positive, !self.holds(goal));
     }
 
@@ -281,23 +342,13 @@ impl State {
         })
     }
 
-    /// Applies actions, and gives the literals that they made true.
-    pub fn changes(&mut self, domain: &Domain, actions: &[Action]) -> Vec<Fact> {
-        let effects = actions.iter().flat_map(|action| {
-            domain.operators[action.operator].effects.iter().map(|effect| effect.ground(&action.args))
-        });
-        effects.filter(|fact| self.set(fact)).collect()
+    /// Applies actions, and gives the row of each change in turn.
+    pub fn apply(&mut self, domain: &Domain, actions: &[Action]) -> Changes {
+        let effects = actions.iter().flat_map(|action| domain.effects(action));
+        effects.filter_map(|effect| self.set(&effect)).collect()
     }
 
-    pub fn undo(&mut self, changes: Vec<Fact>) {
-        for fact in changes.into_iter().rev() {
-            self.set(&Fact { positive: !fact.positive, ..fact });
-        }
-    }
-
-    pub fn apply(&mut self, domain: &Domain, action: &Action) {
-        for effect in &domain.operators[action.operator].effects {
-            self.set(&effect.ground(&action.args));
-        }
+    pub fn undo(&mut self, changes: &[Row]) {
+        changes.iter().rev().for_each(|&row| self.flip(row));
     }
 }

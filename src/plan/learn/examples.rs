@@ -6,19 +6,19 @@
 use std::collections::BTreeSet;
 
 use super::lesson::Lesson;
-use super::movers::Movers;
+use super::movers::Ways;
+use super::school::School;
 use super::sketch::{MAX_VARIABLES, Shape, Sketch, Slot};
-use crate::Unknown;
 use crate::collections::{HashSet, IndexMap, IndexSet};
-use crate::plan::domain::{Arg, EQUAL, Fact, Literal, Object};
-use crate::plan::query::Meter;
-use crate::plan::state::Relation;
+use crate::plan::literal::{Arg, Fact, Literal, Object};
+use crate::{Meter, Unknown};
 
-/// The most actions in a sketch, apart from those of its subgoals.
+/// The most actions in a sketch, apart from those of its subgoals, and the most subgoals.
 const MAX_ACTIONS: usize = 7;
 const MAX_SLOTS: usize = 12;
-/// The longest tail of a slice that is looked at.
+/// The longest tail of a slice that is looked at, and the steps that it takes to look at one.
 const MAX_TAIL: usize = 30;
+const TAIL_COST: usize = 100;
 /// The most examples kept of a shape with one list of subgoals, in all and from one plan.
 const PER_KIND: usize = 24;
 const PER_PLAN: usize = 2;
@@ -31,58 +31,81 @@ pub(super) struct Example {
     pub sketch: Sketch,
 }
 
+/// How often something achieved a goal of a problem, and how often a subgoal.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Uses {
+    pub goals: usize,
+    pub subgoals: usize,
+}
+
+impl Uses {
+    pub fn total(self) -> usize {
+        self.goals + self.subgoals
+    }
+
+    pub fn map(self, change: impl Fn(usize) -> usize) -> Self {
+        Self { goals: change(self.goals), subgoals: change(self.subgoals) }
+    }
+}
+
 /// The examples of one shape.
 #[derive(Default)]
 pub(super) struct Group {
     pub examples: Vec<Example>,
-    /// How often the shape achieved a goal of a problem, and how often a subgoal.
-    pub for_goals: usize,
-    pub for_subgoals: usize,
+    pub uses: Uses,
 }
 
-pub(super) fn collect(
-    lessons: &[Lesson],
-    movers: &Movers,
-    meter: &mut Meter,
-) -> Result<IndexMap<Shape, Group>, Unknown> {
+impl Group {
+    pub fn first(&self) -> &Sketch {
+        &self.examples[0].sketch
+    }
+
+    fn has_room_for(&self, sketch: &Sketch, lesson: usize) -> bool {
+        let alike = || self.examples.iter().filter(|example| example.sketch.slots == sketch.slots);
+        alike().count() < PER_KIND && alike().filter(|example| example.lesson == lesson).count() < PER_PLAN
+    }
+}
+
+/// The examples in all the lessons' plans, by shape.
+pub(super) fn collect(school: &School) -> Result<Vec<Group>, Unknown> {
+    let School { lessons, meter, .. } = school;
     let mut groups: IndexMap<Shape, Group> = IndexMap::default();
     // Counterexamples come last among the lessons, and have the first claim.
     for (index, lesson) in lessons.iter().enumerate().rev() {
         let goals = lesson.problem.goals.iter().zip(&lesson.links.goals);
+        // Each goal or subgoal, the step that achieves it, and whether it is the problem's own.
         let mut pending: Vec<_> =
             goals.filter_map(|(goal, &step)| Some((goal.clone(), step?, true))).collect();
         let mut queued = HashSet::default();
         while let Some((goal, end, top)) = pending.pop() {
-            meter.spend(100 * MAX_TAIL as u64)?;
-            let mut last = None;
-            for start in lesson.tail(&goal, end) {
-                let Some(mut tail) = Tail::new(lesson, movers, &goal, start, end) else { break };
-                let subgoals = std::mem::take(&mut tail.subgoals).into_iter();
-                let new = subgoals.filter(|subgoal| queued.insert(subgoal.clone()));
+            meter.charge(TAIL_COST * MAX_TAIL)?;
+            let mut last: Option<Sketch> = None;
+            for start in lesson.slice(&goal, end) {
+                let Some(Tail { mut sketch, objects, subgoals }) =
+                    Tail::new(school, lesson, &goal, start, end)
+                else {
+                    break;
+                };
+                let new = subgoals.into_iter().filter(|subgoal| queued.insert(subgoal.clone()));
                 pending.extend(new.map(|(subgoal, step)| (subgoal, step, false)));
-                let Tail { mut sketch, objects, .. } = tail;
-                let repeated = last.as_ref().is_some_and(|last: &Sketch| last.shape == sketch.shape);
-                if last.replace(sketch.clone()).as_ref() == Some(&sketch) {
-                    continue;
-                }
+                let shorter = last.replace(sketch.clone());
                 let group = groups.entry(sketch.shape.clone()).or_default();
-                *(if top { &mut group.for_goals } else { &mut group.for_subgoals }) += usize::from(!repeated);
-                let alike = || group.examples.iter().filter(|example| example.sketch.slots == sketch.slots);
-                if alike().count() < PER_KIND
-                    && alike().filter(|example| example.lesson == index).count() < PER_PLAN
-                {
-                    sketch.context = lesson.context(start, &objects);
+                if shorter.as_ref().is_none_or(|shorter| shorter.shape != sketch.shape) {
+                    *(if top { &mut group.uses.goals } else { &mut group.uses.subgoals }) += 1;
+                }
+                if shorter.as_ref() != Some(&sketch) && group.has_room_for(&sketch, index) {
+                    sketch.context = lesson.context(start, &objects, meter);
                     group.examples.push(Example { lesson: index, start, goal: goal.clone(), sketch });
                 }
             }
         }
     }
-    Ok(groups)
+    Ok(groups.into_values().collect())
 }
 
 impl Lesson {
     /// The last steps of the slice of a goal that step `end` achieves, latest first, while the goal is false.
-    fn tail(&self, goal: &Fact, end: usize) -> impl Iterator<Item = usize> {
+    fn slice(&self, goal: &Fact, end: usize) -> impl Iterator<Item = usize> {
         let mut open = BTreeSet::from([end]);
         let slice = std::iter::from_fn(move || {
             let step = open.pop_last()?;
@@ -93,22 +116,28 @@ impl Lesson {
     }
 
     /// The facts about nothing but `objects` and constants that are true before `step`.
-    fn context(&self, step: usize, objects: &IndexSet<Object>) -> Vec<Literal> {
-        let (state, domain) = (self.state(step), &self.problem.domain);
-        let lift = |&object: &Object| {
-            let constant = ((object as usize) < domain.constants.len()).then_some(Arg::Constant(object));
-            constant.or_else(|| objects.get_index_of(&object).map(Arg::Var))
+    fn context(&self, step: usize, objects: &IndexSet<Object>, meter: &Meter) -> Vec<Literal> {
+        let (state, domain) = (self.state(step, meter), &self.problem.domain);
+        let lift = |&object: &Object| match domain.is_constant(object) {
+            true => Some(Arg::Constant(object)),
+            false => objects.get_index_of(&object).map(Arg::Var),
         };
-        let predicates =
-            (0..domain.predicates.len()).filter(|&index| index != EQUAL && !domain.is_type(index));
-        let facts =
-            predicates.flat_map(|predicate| state.all(Relation::holds(predicate))).map(|row| state.fact(row));
-        facts
-            .filter_map(|fact| {
-                Some(Literal::new(fact.predicate, fact.args.iter().map(lift).collect::<Option<Vec<_>>>()?))
-            })
-            .collect()
+        let literal = |Fact { positive, predicate, args }| {
+            Some(Literal { positive, predicate, args: args.iter().map(lift).collect::<Option<_>>()? })
+        };
+        domain.relations().flat_map(|predicate| state.facts(predicate)).filter_map(literal).collect()
     }
+}
+
+/// A precondition of one step that is left as a subgoal.
+struct Deferred {
+    fact: Fact,
+    /// The step that achieves it, the one that needs it, and its position among that one's preconditions.
+    support: usize,
+    user: usize,
+    precondition: usize,
+    /// The step before which it is to be achieved.
+    due: usize,
 }
 
 /// The part of a slice from some step on, as a sketch with no context.
@@ -122,54 +151,62 @@ struct Tail {
 
 impl Tail {
     /// There is none if it is too large, or is a detour.
-    fn new(lesson: &Lesson, movers: &Movers, goal: &Fact, start: usize, end: usize) -> Option<Self> {
-        let Lesson { problem, actions, links } = lesson;
-        let domain = &problem.domain;
-        let (mut open, mut spine, mut deferred) = (BTreeSet::from([end]), vec![], vec![]);
-        while let Some(step) = open.pop_last() {
-            spine.insert(0, step);
-            let needed = domain.operators[actions[step].operator].preconditions.iter().enumerate();
-            for ((precondition, literal), &support) in needed.zip(&links.preconditions[step]) {
-                let Some(support) = support.filter(|&support| support >= start) else { continue };
-                let fact = literal.ground(&actions[step].args);
-                // Where every place is one step away, two moves in a row are a detour.
-                let is_source = movers.source(actions[step].operator, fact.predicate) == Some(literal);
-                if is_source && movers.position(fact.predicate).is_none() {
-                    return None;
-                }
-                // A chain of like actions may have any length, and restoring a fact is a job of its own.
-                let mut consumed = domain.operators[actions[support].operator].consumed();
-                let is_chain = actions[support].operator == actions[step].operator
-                    || consumed.any(|used| used.predicate == fact.predicate);
-                if is_chain || links.holds(problem, &fact, start) {
-                    deferred.push((support, step, precondition, fact));
-                } else {
-                    open.insert(support);
-                }
-            }
-        }
-        deferred.retain(|(support, ..)| !spine.contains(support));
+    fn new(school: &School, lesson: &Lesson, goal: &Fact, start: usize, end: usize) -> Option<Self> {
+        let Lesson { problem, actions, .. } = lesson;
+        let (spine, deferred) = trace(school, lesson, start, end)?;
         let place = |step: usize| spine.partition_point(|&earlier| earlier < step);
-        // A move can wait until it is needed, wherever the plan happened to put it.
-        let time = |support: usize, user, fact: &Fact| {
-            movers.source(actions[support].operator, fact.predicate).map_or(support, |_| user)
+        let slot = |&Deferred { user, precondition, due, .. }: &Deferred| Slot {
+            action: place(user),
+            precondition,
+            before: place(due),
         };
-        deferred.sort_by_key(|&(support, user, _, ref fact)| (time(support, user, fact), user, support));
-        let (mut slots, mut subgoals) = (vec![], vec![]);
-        for (support, user, precondition, fact) in deferred {
-            slots.push(Slot { action: place(user), precondition, before: place(time(support, user, &fact)) });
-            subgoals.push((fact, support));
-        }
+        let slots: Vec<_> = deferred.iter().map(slot).collect();
         let mut objects = IndexSet::default();
-        let ground = goal.args.iter().chain(spine.iter().flat_map(|&step| &actions[step].args));
-        let lift = |&object: &Object| match (object as usize) < domain.constants.len() {
+        let lift = |&object: &Object| match problem.domain.is_constant(object) {
             true => Arg::Constant(object),
             false => Arg::Var(objects.insert_full(object).0),
         };
+        let ground = goal.args.iter().chain(spine.iter().flat_map(|&step| &actions[step].args));
         let args: Vec<_> = ground.map(lift).collect();
         let operators = spine.iter().map(|&step| actions[step].operator).collect();
         let shape = Shape { predicate: goal.predicate, positive: goal.positive, operators };
+        let subgoals = deferred.into_iter().map(|deferred| (deferred.fact, deferred.support)).collect();
         let small = spine.len() <= MAX_ACTIONS && slots.len() <= MAX_SLOTS && args.len() <= MAX_VARIABLES;
         small.then_some(Self { sketch: Sketch { shape, args, slots, context: vec![] }, objects, subgoals })
     }
+}
+
+/// Follows the links back from step `end` as far as `start`. It gives the steps and the subgoals, in order.
+fn trace(school: &School, lesson: &Lesson, start: usize, end: usize) -> Option<(Vec<usize>, Vec<Deferred>)> {
+    let (School { movers, ways, .. }, Lesson { problem, actions, links }) = (school, lesson);
+    let (mut open, mut spine, mut deferred) = (BTreeSet::from([end]), vec![], vec![]);
+    while let Some(user) = open.pop_last() {
+        spine.push(user);
+        let action = &actions[user];
+        let needed = problem.domain.operators[action.operator].preconditions.iter().enumerate();
+        for ((precondition, literal), &support) in needed.zip(&links.preconditions[user]) {
+            let Some(support) = support.filter(|&support| support >= start) else { continue };
+            let (fact, supplier) = (literal.ground(&action.args), actions[support].operator);
+            // Where every place is one step away, two moves in a row are a detour.
+            let is_source = movers.source(action.operator, fact.predicate) == Some(literal);
+            if is_source && movers.position(fact.predicate).is_none() {
+                return None;
+            }
+            // A chain of like actions may have any length, and restoring a fact is a job of its own.
+            let is_chain = supplier == action.operator
+                || problem.domain.operators[supplier].consumed().any(|used| used.predicate == fact.predicate);
+            let is_obstacle = *ways == Ways::All && movers.travels(action.operator);
+            if is_chain || is_obstacle || links.holds(problem, &fact, start) {
+                // A move can wait until it is needed, wherever the plan happened to put it.
+                let due = if movers.source(supplier, fact.predicate).is_some() { user } else { support };
+                deferred.push(Deferred { fact, support, user, precondition, due });
+            } else {
+                open.insert(support);
+            }
+        }
+    }
+    spine.reverse();
+    deferred.retain(|deferred| !spine.contains(&deferred.support));
+    deferred.sort_by_key(|deferred| (deferred.due, deferred.user, deferred.support));
+    Some((spine, deferred))
 }

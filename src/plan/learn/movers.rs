@@ -1,30 +1,45 @@
-//! Graphs derived from the domain, one for each kind of thing that moves.
+//! Graphs derived from the domain, for each kind of thing that moves.
 
 use std::sync::Arc;
 
 use super::lesson::Lesson;
+use super::signatures::Signatures;
 use super::variant::drop_implied_types;
 use crate::collections::{HashSet, IndexMap, IndexSet};
-use crate::plan::domain::{Arg, Domain, EQUAL, Literal, Operator, mask};
-use crate::plan::query::Test;
+use crate::plan::bits::Bits;
+use crate::plan::domain::{Domain, Operator};
+use crate::plan::literal::{Arg, EQUAL, Literal};
+use crate::plan::query::{Path, Test};
 use crate::plan::routes::Graph;
-use crate::plan::state::Relation;
 
 /// The fluents that operators move from one object to another.
 pub(super) struct Movers {
     pub graphs: Arc<Vec<Graph>>,
+    pub signatures: Signatures,
     routes: Vec<Route>,
+    /// The predicates that can be moved with no side effects.
+    free: HashSet<usize>,
     /// Each operator that moves something, and the atom that it moves from.
     sources: Vec<(usize, Literal)>,
 }
 
-/// A fluent that moves along the graph with the same position in [`Movers::graphs`].
+/// Which edges a path may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ways {
+    /// Those that can be taken now.
+    Open,
+    /// Also those behind an obstacle, such as a locked door. Removing it is then a subgoal.
+    All,
+}
+
+/// A fluent that moves along graphs.
 struct Route {
     predicate: usize,
     /// The argument that changes.
     position: usize,
-    /// Whether the graph depends on the other arguments.
-    keyed: bool,
+    /// The graph for each kind of [`Ways`].
+    open: usize,
+    all: usize,
 }
 
 /// An operator's exchange of one atom for another that differs in one argument.
@@ -42,17 +57,12 @@ impl<'a> Move<'a> {
         (to.positive && from.predicate == to.predicate).then_some(())?;
         let mut differences = (0..from.args.len()).filter(|&at| from.args[at] != to.args[at]);
         let position = differences.next().filter(|_| differences.next().is_none())?;
-        let (moved, ends) =
-            (mask(&from.args) | mask(&to.args), mask(&[from.args[position], to.args[position]]));
-        let mut effects = domain.operators[operator].effects.iter().map(|effect| mask(&effect.args));
-        let pure = effects.all(|about| about & !moved == 0 && (about & ends).count_ones() == 1);
-        (moved.count_ones() as usize == from.args.len() + 1).then_some(Self {
-            operator,
-            from,
-            to,
-            position,
-            pure,
-        })
+        let moved = from.variables() | to.variables();
+        let ends = from.args[position].variables() | to.args[position].variables();
+        let mut effects = domain.operators[operator].effects.iter().map(Literal::variables);
+        let pure = effects.all(|about| about.is_subset(moved) && (about & ends).len() == 1);
+        // All the arguments must be distinct variables.
+        (moved.len() == from.args.len() + 1).then_some(Self { operator, from, to, position, pure })
     }
 
     /// The condition for an edge. Its variables are the keys, the source, the target and then the rest.
@@ -62,9 +72,9 @@ impl<'a> Move<'a> {
         let head = keys(self.from, self.position).chain([source, target]);
         let order: IndexSet<_> = head.chain((0..*arity).map(Arg::Var)).collect();
         // What else an impure move needs, such as fuel, is left to subgoals.
-        let is_about_way = |needed: &Literal| match domain.predicates[needed.predicate].fluent {
-            true => mask(&needed.args) == target.mask(),
-            false => mask(&needed.args) & (mask(&self.from.args) | target.mask()) != 0,
+        let is_about_way = |needed: &Literal| match domain.is_fluent(needed.predicate) {
+            true => needed.variables() == target.variables(),
+            false => !(needed.variables() & (self.from.variables() | target.variables())).is_empty(),
         };
         let others =
             preconditions.iter().filter(|&needed| needed != self.from && *needed != self.to.negated());
@@ -81,10 +91,9 @@ fn keys(atom: &Literal, position: usize) -> impl Iterator<Item = Arg> {
 fn is_functional(lessons: &[Lesson], predicate: usize, position: usize) -> bool {
     lessons.iter().map(|lesson| &lesson.problem.start).all(|state| {
         let mut seen = HashSet::default();
-        state.all(Relation::holds(predicate)).all(|row| {
-            let mut keys = state.fact(row).args;
-            keys.remove(position);
-            seen.insert(keys)
+        state.facts(predicate).all(|mut fact| {
+            fact.args.remove(position);
+            seen.insert(fact.args)
         })
     })
 }
@@ -92,44 +101,77 @@ fn is_functional(lessons: &[Lesson], predicate: usize, position: usize) -> bool 
 impl Movers {
     pub fn new(domain: &Domain, lessons: &[Lesson]) -> Self {
         let mut groups: IndexMap<_, Vec<Move>> = IndexMap::default();
-        for (index, operator) in domain.operators.iter().enumerate() {
+        for (index, operator) in domain.operators.values().enumerate() {
             let pairs =
                 operator.consumed().flat_map(|from| operator.effects.iter().map(move |to| (from, to)));
             for found in pairs.filter_map(|(from, to)| Move::new(domain, index, from, to)) {
                 groups.entry((found.from.predicate, found.position)).or_default().push(found);
             }
         }
-        let mut movers = Self { graphs: Arc::default(), routes: vec![], sources: vec![] };
+        let signatures = Signatures::new(domain, lessons);
+        let mut movers = Self {
+            graphs: Arc::default(),
+            signatures,
+            routes: vec![],
+            free: HashSet::default(),
+            sources: vec![],
+        };
         for ((predicate, position), mut moves) in groups {
             // A move with side effects is a way to travel only if there is no other.
             if moves.iter().any(|found| found.pure) {
                 moves.retain(|found| found.pure);
+                movers.free.insert(predicate);
             } else if !is_functional(lessons, predicate, position) {
                 continue;
             }
             let edges: Vec<_> = moves.iter().map(|found| found.edge(domain)).collect();
-            movers.add_graph(domain, predicate, position, &edges);
+            movers.add_route(domain, predicate, position, &edges);
             movers.sources.extend(moves.iter().map(|found| (found.operator, found.from.clone())));
         }
         movers
     }
 
-    fn add_graph(&mut self, domain: &Domain, predicate: usize, position: usize, bodies: &[Vec<Literal>]) {
-        let is_link = |needed: &Literal| {
-            needed.args.len() > 1 && needed.predicate != EQUAL && !domain.predicates[needed.predicate].fluent
-        };
+    fn add_route(&mut self, domain: &Domain, predicate: usize, position: usize, edges: &[Vec<Literal>]) {
+        let fixed: Vec<_> = edges
+            .iter()
+            .map(|edge| self.without_obstacles(domain, edge, domain.arity(predicate) - 1))
+            .collect();
         // With no link to follow, every place is one step away.
-        if !bodies.iter().flatten().any(is_link) {
-            return;
+        if fixed.iter().flatten().any(|needed| needed.args.len() > 1 && needed.predicate != EQUAL) {
+            let open = self.add_graph(domain, predicate, "step", edges);
+            let all = if fixed == edges { open } else { self.add_graph(domain, predicate, "link", &fixed) };
+            self.routes.push(Route { predicate, position, open, all });
         }
+    }
+
+    /// An edge without its fluents, but with what those imply about the things that can take it.
+    fn without_obstacles(&self, domain: &Domain, edge: &[Literal], keys: usize) -> Vec<Literal> {
+        let (fluents, mut fixed): (Vec<_>, Vec<_>) =
+            edge.iter().cloned().partition(|needed| domain.is_fluent(needed.predicate));
+        for kind in fluents.iter().flat_map(|fluent| self.signatures.implied_by(fluent)) {
+            if kind.variables().is_subset(Bits::below(keys)) && !fixed.contains(&kind) {
+                fixed.push(kind);
+            }
+        }
+        fixed
+    }
+
+    fn add_graph(
+        &mut self,
+        domain: &Domain,
+        predicate: usize,
+        suffix: &str,
+        bodies: &[Vec<Literal>],
+    ) -> usize {
+        // The graph needs its keys only if they make a difference beyond what every move asks of them.
         let count = domain.arity(predicate) - 1;
-        let on_key = |needed: &Literal| mask(&needed.args) & ((1 << count) - 1) != 0;
+        let on_key = |needed: &Literal| !(needed.variables() & Bits::below(count)).is_empty();
         let shared =
             |needed: &Literal| needed.args.len() == 1 && bodies.iter().all(|body| body.contains(needed));
         let keyed = bodies.iter().flatten().any(|needed| on_key(needed) && !shared(needed));
         let dropped = if keyed { 0 } else { count };
-        let mut name = format!("{}_step", domain.name(predicate));
-        while domain.find(&name, false).is_some() || self.graphs.iter().any(|graph| graph.name == name) {
+        let mut name = format!("{}_{suffix}", domain.name(predicate));
+        while domain.has_predicate(&name) || self.graphs.iter().any(|graph| graph.name == name) {
             name.push('_');
         }
         let mut graph = Graph::new(name, count - dropped);
@@ -141,7 +183,21 @@ impl Movers {
             graph.add(tests);
         }
         Arc::make_mut(&mut self.graphs).push(graph);
-        self.routes.push(Route { predicate, position, keyed });
+        self.graphs.len() - 1
+    }
+
+    /// Whether the two kinds of [`Ways`] differ.
+    pub fn has_obstacles(&self) -> bool {
+        self.routes.iter().any(|route| route.open != route.all)
+    }
+
+    pub fn moves_freely(&self, predicate: usize) -> bool {
+        self.free.contains(&predicate)
+    }
+
+    /// Whether the operator travels along a graph.
+    pub fn travels(&self, operator: usize) -> bool {
+        self.sources.iter().any(|(mover, from)| *mover == operator && self.position(from.predicate).is_some())
     }
 
     /// The atom of a predicate that an operator moves from, if it is a way to travel.
@@ -162,11 +218,13 @@ impl Movers {
     }
 
     /// The test that a thing can move from one atom to another, perhaps by way of a third just before.
-    pub fn path(&self, from: &Literal, via: Option<&Literal>, to: &Literal) -> Option<Test> {
-        let graph = self.routes.iter().position(|route| route.predicate == to.predicate)?;
-        let Route { position, keyed, .. } = self.routes[graph];
-        let (keys, place) =
-            (keys(to, position).filter(|_| keyed).collect(), |atom: &Literal| atom.args[position]);
-        Some(Test::Path { graph, keys, from: place(from), via: via.map(place), to: place(to) })
+    pub fn path(&self, ways: Ways, from: &Literal, via: Option<&Literal>, to: &Literal) -> Option<Test> {
+        let &Route { position, open, all, .. } =
+            self.routes.iter().find(|route| route.predicate == to.predicate)?;
+        let graph = if ways == Ways::Open { open } else { all };
+        let (keys, place) = (keys(to, position).take(self.graphs[graph].keys).collect(), |atom: &Literal| {
+            atom.args[position]
+        });
+        Some(Test::Path(Path { graph, keys, from: place(from), via: via.map(place), to: place(to) }))
     }
 }

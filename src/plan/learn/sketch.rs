@@ -1,7 +1,8 @@
 //! The clauses that the learner generalises.
 
 use crate::pattern::{product_lgg, subsumes};
-use crate::plan::domain::{Arg, Domain, Literal, Object};
+use crate::plan::domain::Domain;
+use crate::plan::literal::{Arg, Literal, Object};
 use crate::term::{Symbol, Term, Terms};
 use crate::{Budget, Unknown};
 

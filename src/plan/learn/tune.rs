@@ -3,94 +3,140 @@
 //! A rule can achieve its goal and ruin a later one, which no test of one rule shows. So this climbs from
 //! policy to policy, and tries each change first on the problems that the policy fails.
 
+use std::cmp::Ordering;
+
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::policy::{Policy, Pool, complexity};
-use super::{Progress, Rng, School};
+use super::mutate::Mutator;
+use super::outcome::{Progress, Stage};
+use super::policy::{Policy, Pool, complexity, only_used};
+use super::school::School;
 use crate::Unknown;
-use crate::plan::execute::{Halt, Run};
+use crate::plan::execute::{End, Target};
 use crate::plan::rules::Rules;
+use crate::random::Random;
 
-/// How many of the seeds are climbed from in each round, and the share of the effort that each gets.
+/// How many of the seeds are climbed from in each round, and into how many shares the steps are cut for it.
 const ROUNDS: [(usize, u64); 3] = [(5, 14), (2, 7), (1, 3)];
 /// A climb ends after this many changes in a row that are no better.
 const PATIENCE: usize = 3000;
 /// The loss of a failure, past that of the longest plan allowed, and again if it achieves no goal.
 const FAILURE: f64 = 2.0;
+/// The actions added to every plan, so that one more in a tiny problem does not count for much.
+const PADDING: f64 = 10.0;
 /// The loss for each unit of complexity, for each problem.
 const PARSIMONY: f64 = 0.0004;
+/// Losses that differ by less are equal.
+const EPSILON: f64 = 1e-9;
 /// The number of failures that a change is tried on first.
-const COUNTEREXAMPLES: usize = 4;
-/// The number of problems after which a change is dropped if it is behind.
+const FAILURES_FIRST: usize = 4;
+/// How many standard errors a change may be behind, at first and after a trial of some problems.
+const EARLY_MARGIN: f64 = 1.5;
+const LATE_MARGIN: f64 = 0.3;
 const TRIAL: usize = 14;
 
+/// How a policy does on one lesson.
 #[derive(Clone, Copy)]
-struct Outcome {
+struct Mark {
     solved: bool,
     /// The logarithm of the cost, so that each problem counts alike and a poor plan misleads nobody.
     loss: f64,
 }
 
 /// A policy, and how it does on each lesson.
-#[derive(Clone)]
 struct Scored {
     policy: Policy,
-    outcomes: Vec<Outcome>,
+    marks: Vec<Mark>,
 }
 
 impl Scored {
     fn loss(&self) -> f64 {
         let penalty = PARSIMONY * complexity(&self.policy);
-        self.outcomes.iter().map(|outcome| outcome.loss + penalty).sum()
+        self.marks.iter().map(|mark| mark.loss + penalty).sum()
     }
 
-    /// How many of the first lessons it solves.
-    fn solved(&self, lessons: usize) -> usize {
-        self.outcomes[..lessons].iter().filter(|outcome| outcome.solved).count()
+    fn by_loss(&self, other: &Self) -> Ordering {
+        self.loss().total_cmp(&other.loss())
     }
-}
 
-pub(super) fn only_used(policy: Policy, used: &[bool]) -> Policy {
-    policy.into_iter().zip(used).filter_map(|(entry, &used)| used.then_some(entry)).collect()
+    /// Shuffles the lessons, and brings a few that it fails to the front.
+    fn order(&self, lessons: &mut [usize], random: &mut Random) {
+        lessons.shuffle(random);
+        let failures = (0..lessons.len()).filter(|&at| !self.marks[lessons[at]].solved);
+        for (front, at) in Vec::from_iter(failures.take(FAILURES_FIRST)).into_iter().enumerate() {
+            lessons.swap(front, at);
+        }
+    }
 }
 
 impl School<'_> {
-    /// Runs rules on a lesson, and marks the ones that fire.
-    fn outcome(&mut self, rules: &Rules, lesson: usize, used: &mut [bool]) -> Result<Outcome, Unknown> {
-        let (routes, lesson) = (&mut self.routes[lesson], &self.lessons[lesson]);
-        self.meter.spend(10 * lesson.problem.objects.len() as u64)?;
-        let mut run = Run::new(rules, lesson.problem.start.clone(), routes, self.meter);
-        run.limit = lesson.limit();
-        let (ended, problem) = (run.achieve(None, |rule, _, _| used[rule] = true), &lesson.problem);
-        // The constant keeps a step in a tiny problem from counting for more than it shows.
-        let unit = match problem.cost(&lesson.actions) / lesson.actions.len() as f64 {
-            unit if unit > 0.0 => unit,
-            _ => 1.0,
-        };
-        let loss = |steps: f64| (steps + 10.0).ln();
-        match ended {
-            Ok(()) => Ok(Outcome { solved: true, loss: loss(problem.cost(&run.actions) / unit) }),
-            Err(Halt::Unknown(unknown)) => Err(unknown),
-            Err(Halt::Stuck { .. }) => {
-                let left = run.state.unachieved() as f64 / problem.goals.len() as f64;
-                Ok(Outcome { solved: false, loss: loss(run.limit as f64) + FAILURE * (1.0 + left) })
-            }
+    /// Gives the loss of the best policy found, which it leaves in `policy` even if it is stopped early.
+    pub fn tune(&mut self, pool: &Pool, policy: &mut Policy) -> Result<f64, Unknown> {
+        let (mut field, mut loss) = (vec![], f64::INFINITY);
+        let finished = self.compete(pool, &mut field);
+        if let Some(best) = field.into_iter().min_by(Scored::by_loss) {
+            (loss, *policy) = (best.loss(), best.policy);
         }
+        finished.map(|()| loss)
     }
 
     /// How many of the first lessons the rules solve.
-    pub(super) fn solved(&mut self, rules: &Rules, lessons: usize) -> Result<usize, Unknown> {
+    pub fn solved(&mut self, rules: &Rules, lessons: usize) -> Result<usize, Unknown> {
         let used = &mut vec![false; rules.len()];
-        (0..lessons).map(|lesson| Ok(usize::from(self.outcome(rules, lesson, used)?.solved))).sum()
+        (0..lessons).map(|lesson| Ok(usize::from(self.mark(rules, lesson, used)?.solved))).sum()
+    }
+
+    /// Climbs from the pool's seeds, in rounds that each drop the worse ones from `field`.
+    fn compete(&mut self, pool: &Pool, field: &mut Vec<Scored>) -> Result<(), Unknown> {
+        let (start, steps) = (self.meter.used(), self.learner.tuning_steps());
+        let seeds = [false, true].map(|bold| pool.seeds(self, bold)).concat();
+        for (index, seed) in seeds.iter().enumerate() {
+            if !seeds[..index].contains(seed) {
+                field.push(self.score(seed.clone())?);
+            }
+        }
+        for (entrants, shares) in ROUNDS {
+            field.sort_by(Scored::by_loss);
+            field.truncate(entrants);
+            for scored in field.iter_mut() {
+                self.climb(pool, scored, steps / shares, start)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps each change that is no worse, for some steps. Tuning began when the meter read `start`.
+    fn climb(&mut self, pool: &Pool, best: &mut Scored, steps: u64, start: u64) -> Result<(), Unknown> {
+        let (end, random) = (self.meter.used() + steps, &mut Random::from_rng(&mut self.random));
+        let (mut order, mut idle) = (Vec::from_iter(0..self.tested), 0);
+        while self.meter.used() < end && idle < PATIENCE {
+            idle += 1;
+            best.order(&mut order, random);
+            let changed =
+                Mutator { pool, school: self, policy: &best.policy, lesson: order[0], random }.mutate();
+            if let Some(changed) = changed
+                && let Some(scored) = self.race(changed, best, &order, random)?
+                && scored.loss() <= best.loss() + EPSILON
+            {
+                idle = if scored.loss() < best.loss() - EPSILON { 0 } else { idle };
+                *best = scored;
+            }
+            let solved = best.marks[..self.given].iter().filter(|mark| mark.solved).count();
+            self.learner.report(Progress {
+                done: ((self.meter.used() - start) as f64 / self.learner.tuning_steps() as f64).min(1.0),
+                stage: Stage::Tuning { rules: best.policy.len(), solved, of: self.given },
+            });
+        }
+        Ok(())
     }
 
     /// Scores a policy, without the rules that never fire.
     fn score(&mut self, policy: Policy) -> Result<Scored, Unknown> {
         let (rules, mut used) = (self.compile(&policy), vec![false; policy.len()]);
-        let outcomes = (0..self.tested).map(|lesson| self.outcome(&rules, lesson, &mut used));
-        let outcomes = outcomes.collect::<Result<_, _>>()?;
-        Ok(Scored { policy: only_used(policy, &used), outcomes })
+        let marks =
+            (0..self.tested).map(|lesson| self.mark(&rules, lesson, &mut used)).collect::<Result<_, _>>()?;
+        Ok(Scored { policy: only_used(policy, &used), marks })
     }
 
     /// Scores a policy on the lessons in `order`, unless it falls too far behind `rival`.
@@ -99,92 +145,43 @@ impl School<'_> {
         policy: Policy,
         rival: &Scored,
         order: &[usize],
-        rng: &mut Rng,
+        random: &mut Random,
     ) -> Result<Option<Scored>, Unknown> {
         let (rules, mut used) = (self.compile(&policy), vec![false; policy.len()]);
         let growth = PARSIMONY * (complexity(&policy) - complexity(&rival.policy));
-        let (mut outcomes, mut behind, mut squares) = (rival.outcomes.clone(), 0.0, 0.0);
         // Some changes that make no difference are let through, since a pair of them may.
-        let drifts = growth < 0.0 || growth == 0.0 && rng.random_ratio(1, 4);
+        let drifts = growth < 0.0 || growth == 0.0 && random.random_ratio(1, 4);
+        let (mut marks, mut behind, mut squares) = (rival.marks.clone(), 0.0, 0.0);
         for (done, &lesson) in order.iter().enumerate() {
-            outcomes[lesson] = self.outcome(&rules, lesson, &mut used)?;
-            let difference = outcomes[lesson].loss - rival.outcomes[lesson].loss;
-            (behind, squares) = (behind + difference + growth, squares + difference * difference);
-            let hopeless = behind > FAILURE || behind > 1.5 * f64::sqrt(squares) && squares > 0.0;
-            if hopeless || done >= TRIAL && (behind > 0.3 * f64::sqrt(squares) || squares == 0.0 && !drifts) {
+            marks[lesson] = self.mark(&rules, lesson, &mut used)?;
+            let difference = marks[lesson].loss - rival.marks[lesson].loss;
+            behind += difference + growth;
+            squares += difference * difference;
+            let error = f64::sqrt(squares);
+            let is_losing = match done < TRIAL {
+                true => error > 0.0 && behind > EARLY_MARGIN * error,
+                false => behind > LATE_MARGIN * error || error == 0.0 && !drifts,
+            };
+            if is_losing || behind > FAILURE {
                 return Ok(None);
             }
         }
-        Ok(Some(Scored { policy: only_used(policy, &used), outcomes }))
+        Ok(Some(Scored { policy: only_used(policy, &used), marks }))
     }
 
-    fn climb(
-        &mut self,
-        pool: &Pool,
-        best: &mut Scored,
-        steps: u64,
-        report: &mut dyn FnMut(u64, &Scored),
-    ) -> Result<(), Unknown> {
-        let (end, rng) = (self.meter.used + steps, &mut Rng::from_rng(self.rng));
-        let mut order: Vec<_> = (0..self.tested).collect();
-        let mut idle = 0;
-        while self.meter.used < end && idle < PATIENCE {
-            idle += 1;
-            order.shuffle(rng);
-            let failures: Vec<_> = (0..order.len()).filter(|&at| !best.outcomes[order[at]].solved).collect();
-            failures
-                .into_iter()
-                .take(COUNTEREXAMPLES)
-                .enumerate()
-                .for_each(|(front, at)| order.swap(front, at));
-            if let Some(changed) = pool.mutate(self, &best.policy, order[0], rng)
-                && let Some(scored) = self.race(changed, best, &order, rng)?
-                && scored.loss() <= best.loss() + 1e-9
-            {
-                idle = if scored.loss() < best.loss() - 1e-9 { 0 } else { idle };
-                *best = scored;
-            }
-            report(self.meter.used, best);
-        }
-        Ok(())
-    }
-
-    /// Climbs from the pool's seeds, in rounds that each drop the worse ones from `field`.
-    fn compete(
-        &mut self,
-        pool: &Pool,
-        field: &mut Vec<Scored>,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Result<(), Unknown> {
-        let (start, of, given) = (self.meter.used, self.settings.effort, self.given);
-        for seed in pool.seeds(self) {
-            field.push(self.score(seed)?);
-        }
-        for (entrants, share) in ROUNDS {
-            field.sort_by(|a, b| a.loss().total_cmp(&b.loss()));
-            field.truncate(entrants);
-            for scored in field.iter_mut() {
-                self.climb(pool, scored, of / share, &mut |used, scored| {
-                    let (rules, solved) = (scored.policy.len(), scored.solved(given));
-                    progress(Progress::Tuning { done: of.min(used - start), of, rules, solved });
-                })?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Gives the loss of the best policy found, which it leaves in `policy` even if it is stopped early.
-    pub(super) fn tune(
-        &mut self,
-        pool: &Pool,
-        policy: &mut Policy,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Result<f64, Unknown> {
-        let (mut field, mut loss) = (vec![], f64::INFINITY);
-        let finished = self.compete(pool, &mut field, progress);
-        if let Some(best) = field.into_iter().min_by(|a, b| a.loss().total_cmp(&b.loss())) {
-            (loss, *policy) = (best.loss(), best.policy);
-        }
-        finished.map(|()| loss)
+    /// Runs rules on a lesson, and notes in `used` the ones that fire.
+    fn mark(&mut self, rules: &Rules, lesson: usize, used: &mut [bool]) -> Result<Mark, Unknown> {
+        let mut run = self.run(rules, lesson, None);
+        let solved = run.trace(Target::All, |rule, _, _| used[rule] = true)? == End::Achieved;
+        let (actions, open, lesson) = (run.actions, run.state.unachieved(), &self.lessons[lesson]);
+        let loss = if solved {
+            // Costs are counted in the average action of the lesson's own plan.
+            let unit = lesson.problem.cost(&lesson.actions) / lesson.actions.len() as f64;
+            (lesson.problem.cost(&actions) / if unit > 0.0 { unit } else { 1.0 } + PADDING).ln()
+        } else {
+            let left = open as f64 / lesson.problem.goals.len() as f64;
+            (lesson.limit() as f64 + PADDING).ln() + FAILURE * (1.0 + left)
+        };
+        Ok(Mark { solved, loss })
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{File, Result};
-use crate::plan::domain::{Arg, Cost, Domain, Literal, Object, Operator};
+use super::{File, Result, Typed};
+use crate::plan::domain::{Cost, Domain, Operator};
+use crate::plan::literal::{Arg, Literal};
 use crate::syntax::{Sexpr, Source};
 
 impl Domain {
@@ -18,9 +19,7 @@ impl Domain {
                 (":requirements", _) => {}
                 (":types", items) => file.types(&mut domain, items)?,
                 (":constants", items) => {
-                    let (mut names, mut types) = (domain.constants.clone(), domain.constant_types.clone());
-                    file.objects(&domain, items, &mut names, &mut types)?;
-                    (domain.constants, domain.constant_types) = (names, types);
+                    domain.constants = file.objects(&domain, domain.constants.clone(), items)?
                 }
                 (":predicates", items) => {
                     items.iter().try_for_each(|item| file.predicate(&mut domain, item))?
@@ -48,8 +47,8 @@ impl Domain {
 
 impl File<'_> {
     fn types(&self, domain: &mut Domain, items: &[Sexpr]) -> Result<()> {
-        for (name, at, parent) in self.typed(items)? {
-            let mut declare = |name| (name != "object").then(|| domain.declare(name, true, vec![None]));
+        for Typed { name, at, kind: parent } in self.typed(items)? {
+            let mut declare = |name| (name != "object").then(|| domain.declare_type(name));
             let (kind, parent) =
                 (declare(name), parent.map(|item| self.word(item)).transpose()?.and_then(declare));
             let (Some(kind), Some(_)) = (kind, parent) else { continue };
@@ -67,11 +66,11 @@ impl File<'_> {
 
     fn predicate(&self, domain: &mut Domain, item: &Sexpr) -> Result<()> {
         let (name, parameters) = self.form(item)?;
-        if domain.find(name, false).is_some() {
+        if domain.has_predicate(name) {
             return Err(self.error(item, format!("the predicate `{name}` is declared twice")));
         }
-        let types = self.typed(parameters)?.into_iter().map(|(.., kind)| self.kind(domain, kind));
-        domain.declare(name, false, types.collect::<Result<_>>()?);
+        let types = self.typed(parameters)?.into_iter().map(|typed| self.kind(domain, typed.kind));
+        domain.declare_predicate(name, types.collect::<Result<_>>()?);
         Ok(())
     }
 
@@ -91,10 +90,9 @@ impl File<'_> {
         }
         let arg = |item: &Sexpr| {
             let name = self.word(item)?;
-            let variable = parameters.iter().position(|parameter| parameter.0 == name).map(Arg::Var);
-            let constant = || Some(Arg::Constant(domain.constants.get_index_of(name)? as Object));
+            let variable = parameters.iter().position(|parameter| parameter.name == name).map(Arg::Var);
             let unknown = || self.error(item, format!("`{name}` is neither a parameter nor a constant"));
-            variable.or_else(constant).ok_or_else(unknown)
+            variable.or_else(|| domain.find_constant(name)).ok_or_else(unknown)
         };
         let literal = |(positive, item)| {
             let (predicate, args) = self.atom(domain, item)?;
@@ -102,7 +100,7 @@ impl File<'_> {
         };
         let preconditions = preconditions.into_iter().map(literal).collect::<Result<_>>()?;
         let mut operator = Operator { arity: parameters.len(), preconditions, effects: vec![], cost: vec![] };
-        for (variable, &(name, at, kind)) in parameters.iter().enumerate() {
+        for (variable, &Typed { name, at, kind }) in parameters.iter().enumerate() {
             if arg(at)? != Arg::Var(variable) {
                 return Err(self.error(at, format!("the parameter `{name}` is declared twice")));
             }

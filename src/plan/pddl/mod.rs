@@ -3,8 +3,9 @@
 mod domain;
 mod problem;
 
-use super::domain::Domain;
-use crate::collections::IndexSet;
+use std::fmt::Display;
+
+use super::domain::{Domain, TypedObjects};
 use crate::syntax::{Diagnostic, Sexpr, Source};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
@@ -32,28 +33,34 @@ struct File<'s> {
     lower: Source,
 }
 
-/// A name from a list such as `a b - t c`, where it stands, and its type.
-type Typed<'a, 's> = (&'s str, &'a Sexpr<'s>, Option<&'a Sexpr<'s>>);
+/// An entry of a list such as `a b - t c`.
+struct Typed<'a, 's> {
+    name: &'s str,
+    at: &'a Sexpr<'s>,
+    kind: Option<&'a Sexpr<'s>>,
+}
 
 impl<'f> File<'f> {
     fn new(original: &'f Source) -> Self {
         Self { original, lower: Source::new(original.name(), original.text().to_ascii_lowercase()) }
     }
 
-    fn error(&self, at: &Sexpr, message: impl Into<String>) -> Diagnostic {
-        self.original.diagnostic(at.offset(), message)
+    fn error(&self, at: &Sexpr, message: impl Display) -> Diagnostic {
+        self.original.diagnostic(at.offset(), message.to_string())
     }
 
     /// The error for a form that starts with `keyword` where it has no meaning.
-    fn refuse(&self, at: &Sexpr, keyword: &str, otherwise: String) -> Diagnostic {
-        let named = unsupported(keyword).map(|feature| format!("{feature} (`{keyword}`) are not supported"));
-        self.error(at, named.unwrap_or(otherwise))
+    fn refuse(&self, at: &Sexpr, keyword: &str, otherwise: impl Display) -> Diagnostic {
+        match unsupported(keyword) {
+            Some(feature) => self.error(at, format!("{feature} (`{keyword}`) are not supported")),
+            None => self.error(at, otherwise),
+        }
     }
 
     fn word<'s>(&self, item: &Sexpr<'s>) -> Result<&'s str> {
         item.word().ok_or_else(|| {
             let keyword = item.list().and_then(<[_]>::first).and_then(Sexpr::word).unwrap_or_default();
-            self.refuse(item, keyword, "a name is expected here, not a list".into())
+            self.refuse(item, keyword, "a name is expected here, not a list")
         })
     }
 
@@ -87,10 +94,10 @@ impl<'f> File<'f> {
             match self.word(item)? {
                 "-" => {
                     let kind = items.next().ok_or_else(|| self.error(item, "a type must follow `-`"))?;
-                    names[untyped..].iter_mut().for_each(|name| name.2 = Some(kind));
+                    names[untyped..].iter_mut().for_each(|name| name.kind = Some(kind));
                     untyped = names.len();
                 }
-                name => names.push((name, item, None)),
+                name => names.push(Typed { name, at: item, kind: None }),
             }
         }
         Ok(names)
@@ -99,30 +106,18 @@ impl<'f> File<'f> {
     /// A declared type. Every object has the type `object`, so that one is none.
     fn kind(&self, domain: &Domain, item: Option<&Sexpr>) -> Result<Option<usize>> {
         let Some(item) = item.filter(|item| item.word() != Some("object")) else { return Ok(None) };
-        let name = self.word(item)?;
-        domain
-            .find(name, true)
-            .map(Some)
-            .ok_or_else(|| self.error(item, format!("the domain has no type `{name}`")))
+        domain.find_type(self.word(item)?).map(Some).map_err(|cause| self.error(item, cause))
     }
 
-    /// Adds the objects of a typed list.
-    fn objects(
-        &self,
-        domain: &Domain,
-        items: &[Sexpr],
-        names: &mut IndexSet<String>,
-        types: &mut Vec<Option<usize>>,
-    ) -> Result<()> {
-        for (name, at, kind) in self.typed(items)? {
+    /// `objects`, and then those of a typed list.
+    fn objects(&self, domain: &Domain, mut objects: TypedObjects, items: &[Sexpr]) -> Result<TypedObjects> {
+        for Typed { name, at, kind } in self.typed(items)? {
             let kind = self.kind(domain, kind)?;
-            match names.insert_full(name.into()) {
-                (_, true) => types.push(kind),
-                (object, false) if types[object] == kind => {}
-                _ => return Err(self.error(at, format!("`{name}` is declared with two types"))),
+            if *objects.entry(name.into()).or_insert(kind) != kind {
+                return Err(self.error(at, format!("`{name}` is declared with two types")));
             }
         }
-        Ok(())
+        Ok(objects)
     }
 
     /// The parts of a conjunction, each with its sign.
@@ -148,7 +143,7 @@ impl<'f> File<'f> {
         if name == "=" && args.iter().any(|arg| arg.list().is_some()) {
             return Err(self.error(item, "numeric fluents (`=`) are not supported"));
         }
-        Ok((domain.predicate(name, args.len()).map_err(|cause| self.refuse(item, name, cause))?, args))
+        Ok((domain.find_predicate(name, args.len()).map_err(|cause| self.refuse(item, name, cause))?, args))
     }
 
     /// The function and arguments of a term that gives a cost.

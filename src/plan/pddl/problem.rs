@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::{File, Result};
-use crate::plan::domain::{Domain, EQUAL, Fact, Objects};
-use crate::plan::problem::{Atom, Plan, Problem};
+use crate::plan::domain::Domain;
+use crate::plan::literal::{Fact, Objects};
+use crate::plan::problem::{Atom, Problem};
+use crate::plan::replay::Plan;
 use crate::plan::state::Relation;
 use crate::syntax::{Sexpr, Source};
 
@@ -13,12 +15,11 @@ impl Problem {
     pub fn from_pddl(domain: &Arc<Domain>, source: &Source) -> Result<Self> {
         let file = File::new(source);
         let items = file.lower.sexprs()?;
-        let (mut objects, mut types) = (domain.constants.clone(), domain.constant_types.clone());
-        let (mut init, mut goals) = (vec![], None);
+        let (mut objects, mut init, mut goals) = (domain.constants.clone(), vec![], None);
         for section in file.sections(&items, "problem")? {
             match file.form(section)? {
                 (":domain" | ":requirements", _) => {}
-                (":objects", items) => file.objects(domain, items, &mut objects, &mut types)?,
+                (":objects", items) => objects = file.objects(domain, objects, items)?,
                 (":init", items) => init.push(items),
                 (":goal", [goal]) if goals.is_none() => goals = Some(file.conjuncts(goal)?),
                 (":goal", _) => return Err(file.error(section, "give one goal; join several with `and`")),
@@ -33,22 +34,21 @@ impl Problem {
                 }
             }
         }
-        let mut problem = Self::new(domain, objects, &types);
+        let mut problem = Self::new(domain, objects);
         for item in init.into_iter().flatten() {
             match file.form(item)? {
                 ("=", [total, _]) if file.is_total_cost(total) => {}
                 ("=", [term, value]) if term.list().is_some() => {
                     let (function, args) = file.function(domain, term)?;
-                    problem.values.insert((function, file.args(&problem, args)?), file.cost(value)?);
+                    let term = (function, file.args(&problem, args)?);
+                    Arc::make_mut(&mut problem.values).insert(term, file.cost(value)?);
                 }
                 // What is not stated is false already.
                 ("not", [atom]) => drop(file.fact(&problem, false, atom)?),
-                _ => match file.fact(&problem, true, item)? {
-                    Fact { predicate: EQUAL, .. } => {
-                        return Err(file.error(item, "objects cannot be made equal"));
-                    }
-                    fact => drop(problem.start.set(&fact)),
-                },
+                _ => {
+                    let fact = file.fact(&problem, true, item)?;
+                    problem.add_fact(&fact).map_err(|cause| file.error(item, cause))?;
+                }
             }
         }
         for (positive, item) in goals.ok_or_else(|| file.error(&items[0], "the problem has no `:goal`"))? {
@@ -66,8 +66,8 @@ impl Problem {
             Ok(Atom::new(name, args.iter().map(|arg| file.word(arg)).collect::<Result<Vec<_>>>()?))
         };
         self.check(&items.iter().map(action).collect::<Result<Vec<_>>>()?).map_err(|invalid| {
-            source
-                .diagnostic(items.get(invalid.step).or(items.last()).map_or(0, Sexpr::offset), invalid.cause)
+            let at = invalid.step().map_or(items.last(), |step| items.get(step));
+            source.diagnostic(at.map_or(0, Sexpr::offset), invalid.to_string())
         })
     }
 }
@@ -76,7 +76,7 @@ impl File<'_> {
     fn args(&self, problem: &Problem, items: &[Sexpr]) -> Result<Objects> {
         items
             .iter()
-            .map(|item| problem.object(self.word(item)?).map_err(|cause| self.error(item, cause)))
+            .map(|item| problem.find_object(self.word(item)?).map_err(|cause| self.error(item, cause)))
             .collect()
     }
 

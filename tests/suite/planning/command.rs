@@ -29,7 +29,7 @@ fn search_takes_over_from_stuck_rules_unless_it_is_turned_off() {
         ("d.pddl", super::domains::COURIER.pddl),
         ("near.pddl", &problem("(parked v b)")),
         ("never.pddl", &problem("(full v)")),
-        ("none.pl", ""),
+        ("none.pl", "todo(lies(P,T)) => lies(P,T)."),
     ]);
     let solve = |args: &[&str]| {
         let output = folder.hornwood(&[&["plan", "solve", "--rules", "none.pl", "d.pddl"], args].concat());
@@ -44,9 +44,11 @@ fn search_takes_over_from_stuck_rules_unless_it_is_turned_off() {
         (1, String::new(), "no plan was found: the problem has no solution".into())
     );
     assert_eq!(solve(&["d.pddl"]).0, 2);
+    let without_rules = folder.hornwood(&["plan", "solve", "d.pddl", "near.pddl"]);
+    assert_eq!((without_rules.stdout.as_str(), without_rules.stderr.as_str()), ("(drive v a b)\n", ""));
 
     // The domain may lie among the problems, but a plan must be right.
-    let learn = || folder.hornwood(&["plan", "learn", "d.pddl", ".", "--effort", "5"]);
+    let learn = || folder.hornwood(&["plan", "learn", "d.pddl", ".", "--effort", "0.003"]);
     assert!(learn().stderr.ends_with("solve 1 of 2 training problems\n"), "{:?}", learn());
     folder.write("near.plan", "(drive v b a)");
     assert!(learn().stderr.contains("near.plan:1:1: (drive v b a) needs (parked v b)"));
@@ -61,7 +63,7 @@ fn an_independent_checker_accepts_plans_for_hard_competition_problems() {
         let (folder, domain, problem) = (Scratch::new(&[]), path("domain.pddl"), path("test/hard-p01.pddl"));
         folder.write(
             "rules.pl",
-            folder.hornwood(&["plan", "learn", &domain, &path("train"), "--effort", "60"]).stdout,
+            folder.hornwood(&["plan", "learn", &domain, &path("train"), "--effort", "0.03"]).stdout,
         );
         let solved =
             folder.hornwood(&["plan", "solve", &domain, &problem, "--rules", "rules.pl", "--no-search"]);

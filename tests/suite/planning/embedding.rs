@@ -4,7 +4,7 @@
 #[expect(dead_code, reason = "its `main` is for `cargo run`")]
 mod planner;
 
-use hornwood::plan::{Advisor, AdvisorError, Atom, Task, Unsolved};
+use hornwood::plan::{Advisor, AdvisorError, Atom, Step, Unsolved};
 use hornwood::syntax::Source;
 
 use self::planner::{Action, Playroom, problem, search, trained};
@@ -37,8 +37,8 @@ fn a_goal_decomposes_by_the_first_rule_that_applies() {
     advisor.load(&Source::new("rules", text)).unwrap();
     let (there, here) = (Atom::new("robot", [5]), Atom::new("robot", [0]));
     let steps = |subgoal| advisor.decompose(&start, &goal, subgoal).unwrap().unwrap();
-    assert_eq!(steps(None), [Task::Do(Action::Take { toy: 0, room: 0 }), Task::Achieve(there.clone())]);
-    assert_eq!(steps(Some(&there)), [Task::Do(Action::Go { from: 0, to: 5 })]);
+    assert_eq!(steps(None), [Step::Do(Action::Take { toy: 0, room: 0 }), Step::Achieve(there.clone())]);
+    assert_eq!(steps(Some(&there)), [Step::Do(Action::Go { from: 0, to: 5 })]);
     assert_eq!(steps(Some(&here)), []);
 }
 

@@ -1,12 +1,12 @@
 //! How rules run, and how they stop.
 
-use hornwood::plan::{Problem, Rules, Stuck, Unsolved};
+use hornwood::plan::{Mismatch, Planner, Problem, Rules, Stuck, Unsolved};
 use hornwood::syntax::Source;
 use hornwood::{Budget, Unknown};
 use hornwood::{Deadline, Interrupt};
 
 use super::domains::{COURIER, TOWERS};
-use super::{problem, rules, steps};
+use super::{follow, problem, rules, steps};
 
 const DRIVING: &str = "way(A,B) :- road(A,B).
     parked(V,B), parked(V,A), hop(way,A,N,B) => parked(V,N), do(drive(V,N,B)).
@@ -17,7 +17,7 @@ fn run(text: &str, goal: &str) -> Result<String, Unsolved> {
     let init = "(parked v a) (lies p a) (road a b) (road b a) (road b c) (road c b)";
     let domain = COURIER.domain();
     let problem = problem(&domain, "v - van p - parcel a b c d - town", init, goal);
-    rules(&domain, text).solve(&problem, &Budget::default()).map(|plan| steps(&plan))
+    follow(&rules(&domain, text), &problem).map(|plan| steps(&plan))
 }
 
 fn stuck(text: &str, goal: &str) -> Stuck {
@@ -72,7 +72,7 @@ fn subgoals_may_nest_deeper_than_the_native_stack() {
     let roads: String = (0..LENGTH).map(|town| format!("(road t{town} t{})", town + 1)).collect();
     let (domain, goal) = (COURIER.domain(), format!("(parked v t{LENGTH})"));
     let problem = problem(&domain, &(towns + "- town v - van"), &(roads + "(parked v t0)"), &goal);
-    assert_eq!(rules(&domain, DRIVING).solve(&problem, &Budget::default()).unwrap().actions().len(), LENGTH);
+    assert_eq!(follow(&rules(&domain, DRIVING), &problem).unwrap().actions().len(), LENGTH);
 }
 
 #[test]
@@ -84,8 +84,9 @@ fn a_spent_budget_is_not_a_failure() {
     cancelled.deadline.cancel();
     let short = Budget { steps: 100, ..Budget::default() };
     for (budget, cause) in [(short, Unknown::OutOfSteps), (cancelled, Interrupt::Cancelled.into())] {
-        assert_eq!(rules.solve(&problem, &budget), Err(cause.into()));
-        assert_eq!(rules.search(&problem, &budget), Err(cause.into()));
+        let planner = Planner { budget, ..Planner::default() };
+        assert_eq!(planner.solve(&rules, &problem), Err(cause.into()));
+        assert_eq!(planner.solve(&Rules::new(&domain), &problem), Err(cause.into()));
     }
 }
 
@@ -99,14 +100,13 @@ fn search_fills_the_gaps_in_the_rules_and_gains_from_them() {
     let domain = COURIER.domain();
     let pddl = COURIER.text(60, 1).replacen("(lies parcel0 ", "(full van0) (aboard parcel0 van0) ;", 1);
     let problem = Problem::from_pddl(&domain, &Source::new("p", pddl)).unwrap();
-    let (rules, budget) = (rules(&domain, &text), Budget { steps: 300_000, ..Budget::default() });
-    assert!(matches!(rules.solve(&problem, &budget), Err(Unsolved::Stuck(_))));
-    assert!(rules.search(&problem, &budget).is_ok());
-    assert_eq!(Rules::new(&domain).search(&problem, &budget), Err(Unknown::OutOfSteps.into()));
+    let planner = Planner { budget: Budget::of(1_000_000), ..Planner::default() };
+    assert!(planner.solve(&rules(&domain, &text), &problem).unwrap().searched);
+    assert_eq!(planner.solve(&Rules::new(&domain), &problem), Err(Unknown::OutOfSteps.into()));
 }
 
 #[test]
 fn rules_refuse_a_problem_of_another_domain() {
     let problem = TOWERS.problem(&TOWERS.domain(), 3, 0);
-    assert_eq!(Rules::new(&COURIER.domain()).solve(&problem, &Budget::default()), Err(Unsolved::OtherDomain));
+    assert_eq!(follow(&Rules::new(&COURIER.domain()), &problem), Err(Mismatch::Domain.into()));
 }

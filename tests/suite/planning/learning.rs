@@ -1,14 +1,16 @@
 //! The learner, judged on larger problems than it saw.
 
-use hornwood::plan::{Learner, Problem, Progress, Rules, Settings};
+use std::sync::Arc;
+
+use hornwood::plan::{LearnError, Learner, Parts, Problem, Progress, Rules, Stop, Training};
 use hornwood::syntax::Source;
-use hornwood::{Budget, Unknown};
+use hornwood::{Deadline, Interrupt};
 
 use super::domains::{ALL, COURIER, TOWERS};
-use super::{domain, problem, rules, steps};
+use super::{domain, follow, problem, rules, steps};
 
-fn brief() -> Settings {
-    Settings { effort: 60_000_000, ..Settings::default() }
+fn brief() -> Learner {
+    Learner { effort: 0.03, ..Learner::default() }
 }
 
 #[test]
@@ -30,21 +32,20 @@ fn names_make_no_difference() {
         let domain = domain(&name(COURIER.pddl));
         let read =
             |size| Problem::from_pddl(&domain, &Source::new("p", name(&COURIER.text(size, 0)))).unwrap();
-        let mut learner = Learner::new(&domain);
-        (2..8).for_each(|size| learner.add(read(size), None).unwrap());
-        let learned = rules(&domain, &learner.learn(&brief(), |_| {}).rules.to_string());
-        steps(&learned.solve(&read(40), &Budget::default()).unwrap())
+        let mut training = Training::new(&domain);
+        (2..8).for_each(|size| training.add(read(size), None).unwrap());
+        let learned = rules(&domain, &brief().learn(&training).unwrap().rules.to_string());
+        steps(&follow(&learned, &read(40)).unwrap())
     });
     assert_eq!(rename(&plans[0]), plans[1]);
 }
 
 #[test]
 fn whole_problems_teach_the_order_of_goals() {
-    let (tuned, untuned) = (TOWERS.learn(20, &brief()), TOWERS.learn(20, &Settings { effort: 0, ..brief() }));
-
+    let parts = Parts { tuning: false, ..Parts::default() };
+    let (tuned, untuned) = (TOWERS.learn(20, &brief()), TOWERS.learn(20, &Learner { parts, ..brief() }));
     let problem = TOWERS.problem(&TOWERS.domain(), 40, 0);
-    let cost =
-        |rules: &Rules| rules.solve(&problem, &Budget::default()).map_or(f64::INFINITY, |plan| plan.cost());
+    let cost = |rules: &Rules| follow(rules, &problem).map_or(f64::INFINITY, |plan| plan.cost());
     assert!(cost(&tuned) <= 80.0 && cost(&untuned) > 80.0, "no block needs more than two moves");
 }
 
@@ -56,34 +57,38 @@ fn a_goal_may_be_negative() {
            (:action douse :parameters (?a) :precondition (at ?a) :effect (not (lit ?a))))",
     );
     let lamps = |goal| problem(&domain, "a b c d", "(at a) (lit b) (lit c) (lit d)", goal);
-    let mut learner = Learner::new(&domain);
-    learner.add(lamps("(not (lit b))"), None).unwrap();
-    let learned = rules(&domain, &learner.learn(&brief(), |_| {}).rules.to_string());
-    let plan = learned.solve(&lamps("(not (lit c)) (not (lit d))"), &Budget::default()).unwrap();
+    let mut training = Training::new(&domain);
+    training.add(lamps("(not (lit b))"), None).unwrap();
+    let learned = rules(&domain, &brief().learn(&training).unwrap().rules.to_string());
+    let plan = follow(&learned, &lamps("(not (lit c)) (not (lit d))")).unwrap();
     assert_eq!(steps(&plan), "(go a c) (douse c) (go c d) (douse d)");
 }
 
 #[test]
-fn nothing_to_learn_from_gives_no_rules() {
+fn nothing_to_learn_from_is_an_error() {
     let domain = COURIER.domain();
-    let mut learner = Learner::new(&domain);
-    assert_eq!(learner.learn(&brief(), |_| {}).solved, Ok(0));
-    learner.add(problem(&domain, "v - van a - town", "", "(parked v a)"), None).unwrap();
-    learner.add(problem(&domain, "", "", ""), None).unwrap();
-    let learned = learner.learn(&brief(), |_| {});
-    assert_eq!((learned.rules.len(), learned.solved), (0, Ok(1)));
+    let mut training = Training::new(&domain);
+    assert_eq!(brief().learn(&training).err(), Some(LearnError::NoExamples));
+    training.add(problem(&domain, "v - van a - town", "", "(parked v a)"), None).unwrap();
+    training.add(problem(&domain, "", "", ""), None).unwrap();
+    assert_eq!(brief().learn(&training).err(), Some(LearnError::NoExamples));
 }
 
 #[test]
-fn cancelled_learning_keeps_its_best_rules() {
-    let (domain, settings) = (COURIER.domain(), Settings::default());
-    let mut learner = Learner::new(&domain);
-    (2..8).for_each(|size| learner.add(COURIER.problem(&domain, size, 0), None).unwrap());
-    let learned = learner.learn(&settings, |progress| {
-        if matches!(progress, Progress::Tuning { solved: 6, .. }) {
-            settings.budget.deadline.cancel();
+fn learning_says_why_it_stopped_and_keeps_its_best_rules() {
+    let training = COURIER.training(6, 0);
+    let finished = brief().learn(&training).unwrap();
+    assert_eq!((finished.stop, finished.solved), (Stop::Solved, Some(6)));
+
+    let deadline = Deadline::default();
+    let learner = Learner { deadline: deadline.clone(), ..Learner::default() };
+    let cancel_once_solved = move |progress: Progress| {
+        if progress.solved() == Some(6) {
+            deadline.cancel();
         }
-    });
-    assert!(matches!(learned.solved, Err(Unknown::Interrupted(_))));
-    assert_eq!(COURIER.solved(&learned.rules, 5), 5);
+    };
+    let cut =
+        Learner { on_progress: Some(Arc::new(cancel_once_solved)), ..learner }.learn(&training).unwrap();
+    assert_eq!((cut.stop, cut.solved), (Stop::CutShort(Interrupt::Cancelled.into()), None));
+    assert_eq!(COURIER.solved(&cut.rules, 5), 5);
 }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use hornwood::Budget;
 use hornwood::plan::{Rules, Unsolved};
 use pathfinding::prelude::bfs;
 use rand::RngExt;
 
-use super::{domain, problem, rules};
+use super::{domain, follow, problem, rules, solve};
 use crate::support::{Rng, rng};
 
 const OBJECTS: &str = "o0 o1 o2 o3 o4 o5";
@@ -53,8 +52,7 @@ fn a_rule_matches_when_brute_force_does_and_takes_the_nearest_match() {
         let text = format!(
             "e(A,B) :- r0(A,B). todo(done), {wanted}, \\+ ({unwanted}), path(e,V0,V1) => do(report(V0,V1,V2,V3))."
         );
-        let plan = rules(&domain, &text)
-            .solve(&problem(&domain, OBJECTS, &pddl(&facts), "(done)"), &Budget::default());
+        let plan = follow(&rules(&domain, &text), &problem(&domain, OBJECTS, &pddl(&facts), "(done)"));
         let values =
             plan.ok().map(|plan| std::array::from_fn(|at| plan.actions()[0].args[at][1..].parse().unwrap()));
         assert_eq!(values.map(length), shortest.map(Some), "{text} on {facts:?}");
@@ -80,7 +78,7 @@ fn search_finds_a_plan_exactly_when_breadth_first_search_does() {
             bfs(&(0, facts.clone()), next, |(at, facts)| *at == 5 && facts.contains(&[1, 3, 3])).is_some();
         let problem = problem(&domain, OBJECTS, &(pddl(&facts) + "(at o0)"), "(at o5) (r1 o3 o3)");
         for rules in [&Rules::new(&domain), &rash] {
-            let failure = rules.search(&problem, &Budget::default()).err();
+            let failure = solve(rules, &problem).err();
             assert_eq!(failure, (!solvable).then_some(Unsolved::Impossible), "{facts:?}");
         }
         solved += usize::from(solvable);

@@ -7,10 +7,11 @@ mod execution;
 mod learning;
 mod matching;
 mod reading;
+mod scale;
 
 use std::sync::Arc;
 
-use hornwood::plan::{Domain, Plan, Problem, Rules};
+use hornwood::plan::{Domain, Plan, Planner, Problem, Rules, Unsolved};
 use hornwood::syntax::Source;
 
 fn domain(text: &str) -> Arc<Domain> {
@@ -24,6 +25,16 @@ fn problem(domain: &Arc<Domain>, objects: &str, init: &str, goal: &str) -> Probl
 
 fn rules(domain: &Arc<Domain>, text: &str) -> Rules {
     Rules::read(domain, &Source::new("rules.pl", text)).unwrap()
+}
+
+/// A plan from the rules alone.
+fn follow(rules: &Rules, problem: &Problem) -> Result<Plan, Unsolved> {
+    Ok(Planner { search: false, ..Planner::default() }.solve(rules, problem)?.plan)
+}
+
+/// A plan from the rules or from search.
+fn solve(rules: &Rules, problem: &Problem) -> Result<Plan, Unsolved> {
+    Ok(Planner::default().solve(rules, problem)?.plan)
 }
 
 fn steps(plan: &Plan) -> String {

@@ -1,11 +1,10 @@
 //! Reading PDDL, plans and rules, and the errors in each.
 
-use hornwood::Budget;
 use hornwood::plan::{Domain, Problem, Rules};
 use hornwood::syntax::{Diagnostic, Source};
 
 use super::domains::COURIER;
-use super::{domain, problem, rules, steps};
+use super::{domain, follow, problem, rules, solve, steps};
 
 const TOLLS: &str = "(define (domain tolls) (:types car - vehicle vehicle place)
     (:constants home - place)
@@ -36,7 +35,7 @@ fn every_feature_reads_the_same_however_the_file_is_saved() {
         let trip = Problem::from_pddl(&domain, &Source::new("trip", save(TRIP))).unwrap();
         let plan = trip.read_plan(&Source::new("plan", save("(go c work home)\n(wash c)"))).unwrap();
         assert_eq!((steps(&plan).as_str(), plan.cost()), ("(go c work home) (wash c)", 7.5));
-        assert_eq!(Rules::new(&domain).search(&trip, &Budget::default()), Ok(plan));
+        assert_eq!(solve(&Rules::new(&domain), &trip), Ok(plan));
     }
 }
 
@@ -145,7 +144,7 @@ fn a_domain_may_use_the_words_of_the_rule_language() {
     let text =
         "todo(todo(X)), goal(todo(X)), goal(X) => do(X), do('it''s'(X)). do(X), path(X,X,X) => do(do(X)).";
     let reread = rules(&domain, &rules(&domain, text).to_string());
-    let plan = reread.solve(&problem(&domain, "a", "(goal a) (path a a a)", "(todo a)"), &Budget::default());
+    let plan = follow(&reread, &problem(&domain, "a", "(goal a) (path a a a)", "(todo a)"));
     assert_eq!(steps(&plan.unwrap()), "(do a) (it's a)");
 }
 

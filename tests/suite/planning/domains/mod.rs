@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use hornwood::Budget;
-use hornwood::plan::{Domain, Learner, Problem, Rules, Settings};
+use hornwood::plan::{Domain, Learner, Planner, Problem, Rules, Training};
 use hornwood::syntax::Source;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::seq::SliceRandom;
@@ -22,7 +21,9 @@ pub const TOWERS: Family = Family { name: "towers", pddl: include_str!("towers.p
 const GARDEN: Family = Family { name: "garden", pddl: include_str!("garden.pddl"), fill: garden };
 const WORKSHOP: Family = Family { name: "workshop", pddl: include_str!("workshop.pddl"), fill: workshop };
 const LAUNDRY: Family = Family { name: "laundry", pddl: include_str!("laundry.pddl"), fill: laundry };
-pub const ALL: [Family; 5] = [COURIER, TOWERS, GARDEN, WORKSHOP, LAUNDRY];
+const QUARRY: Family = Family { name: "quarry", pddl: include_str!("quarry.pddl"), fill: quarry };
+const CELLAR: Family = Family { name: "cellar", pddl: include_str!("cellar.pddl"), fill: cellar };
+pub const ALL: [Family; 7] = [COURIER, TOWERS, GARDEN, WORKSHOP, LAUNDRY, QUARRY, CELLAR];
 
 impl Family {
     pub fn domain(&self) -> Arc<Domain> {
@@ -44,15 +45,19 @@ impl Family {
         Problem::from_pddl(domain, &Source::new("problem", self.text(size, seed))).unwrap()
     }
 
-    /// Rules from `count` problems of sizes 3 to 8, with no plans.
-    pub fn learn(&self, count: usize, settings: &Settings) -> Rules {
+    /// `count` problems of sizes 3 to 8, with no plans.
+    pub fn training(&self, count: usize, seed: u64) -> Training {
         let domain = self.domain();
-        let mut learner = Learner::new(&domain);
+        let mut training = Training::new(&domain);
         for index in 0..count {
-            let problem = self.problem(&domain, 3 + (index + 2) % 6, settings.seed * 1000 + index as u64);
-            learner.add(problem, None).unwrap();
+            let problem = self.problem(&domain, 3 + (index + 2) % 6, seed * 1000 + index as u64);
+            training.add(problem, None).unwrap();
         }
-        learner.learn(settings, |_| {}).rules
+        training
+    }
+
+    pub fn learn(&self, count: usize, learner: &Learner) -> Rules {
+        learner.learn(&self.training(count, learner.seed)).unwrap().rules
     }
 
     /// How many of `count` fresh problems, of sizes 10 to 59, the rules solve with no search.
@@ -60,7 +65,8 @@ impl Family {
         let domain = self.domain();
         let fresh =
             (0..count).map(|index| self.problem(&domain, 10 + index * 7 % 50, u64::MAX - index as u64));
-        fresh.filter(|problem| rules.solve(problem, &Budget::default()).is_ok()).count()
+        let planner = Planner { search: false, ..Planner::default() };
+        fresh.filter(|problem| planner.solve(rules, problem).is_ok()).count()
     }
 }
 
@@ -169,4 +175,36 @@ fn laundry(draft: &mut Draft, size: usize, rng: &mut Rng) {
         draft.init.push(format!("(left load{load} room{from}) (needs load{load} heat{heat})"));
         draft.goal.push(format!("(stowed load{load} room{to})"));
     }
+}
+
+fn quarry(draft: &mut Draft, size: usize, rng: &mut Rng) {
+    let caves = size + 2;
+    draft.connect("tunnel", "cave", caves, rng);
+    draft.declare("gem", size.div_ceil(2));
+    draft.init.push("(miner cave0) (magazine cave0)".into());
+    draft.init.extend((1..caves).filter(|_| rng.random_bool(0.4)).map(|cave| format!("(rubble cave{cave})")));
+    for gem in 0..size.div_ceil(2) {
+        draft.init.push(format!("(buried gem{gem} cave{})", rng.random_range(0..caves)));
+        draft.goal.push(format!("(won gem{gem})"));
+    }
+}
+
+fn cellar(draft: &mut Draft, size: usize, rng: &mut Rng) {
+    let side = 4 + size / 2;
+    let flag = |x: usize, y: usize| x * side + y;
+    draft.declare("flag", side * side);
+    draft.declare("heading", 4);
+    for (along, across) in (1..side).flat_map(|along| (0..side).map(move |across| (along, across))) {
+        let pairs =
+            [(flag(along - 1, across), flag(along, across)), (flag(across, along - 1), flag(across, along))];
+        for (axis, (a, b)) in pairs.into_iter().enumerate() {
+            draft.init.push(format!(
+                "(next flag{a} flag{b} heading{axis}) (next flag{b} flag{a} heading{})",
+                axis + 2
+            ));
+        }
+    }
+    let [from, to] = [(); 2].map(|()| flag(rng.random_range(1..side - 1), rng.random_range(1..side - 1)));
+    draft.init.push(format!("(porter flag0) (barrel flag{from})"));
+    draft.goal.push(format!("(barrel flag{to})"));
 }

@@ -1,0 +1,10 @@
+; A porter rolls a barrel over flagstones. It cannot be pulled, so one against a wall stays against it.
+(define (domain cellar)
+  (:requirements :typing :negative-preconditions)
+  (:types flag heading)
+  (:predicates (porter ?f - flag) (barrel ?f - flag) (next ?a ?b - flag ?h - heading))
+  (:action step :parameters (?a ?b - flag ?h - heading)
+    :precondition (and (porter ?a) (next ?a ?b ?h) (not (barrel ?b))) :effect (and (not (porter ?a)) (porter ?b)))
+  (:action roll :parameters (?a ?b ?c - flag ?h - heading)
+    :precondition (and (porter ?a) (barrel ?b) (next ?a ?b ?h) (next ?b ?c ?h))
+    :effect (and (not (porter ?a)) (porter ?b) (not (barrel ?b)) (barrel ?c))))

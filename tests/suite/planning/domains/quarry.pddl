@@ -1,0 +1,13 @@
+; A miner digs up gems. Rubble blocks the way until it is blasted, and each charge comes from the magazine.
+(define (domain quarry)
+  (:requirements :typing :negative-preconditions)
+  (:types cave gem)
+  (:predicates (miner ?c - cave) (tunnel ?a ?b - cave) (rubble ?c - cave) (magazine ?c - cave) (charge)
+    (buried ?g - gem ?c - cave) (won ?g - gem))
+  (:action crawl :parameters (?a ?b - cave)
+    :precondition (and (miner ?a) (tunnel ?a ?b) (not (rubble ?b))) :effect (and (not (miner ?a)) (miner ?b)))
+  (:action fetch :parameters (?c - cave) :precondition (and (miner ?c) (magazine ?c)) :effect (charge))
+  (:action blast :parameters (?a ?b - cave)
+    :precondition (and (miner ?a) (tunnel ?a ?b) (charge)) :effect (and (not (charge)) (not (rubble ?b))))
+  (:action dig :parameters (?g - gem ?c - cave)
+    :precondition (and (miner ?c) (buried ?g ?c)) :effect (and (not (buried ?g ?c)) (won ?g))))
