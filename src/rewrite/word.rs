@@ -3,6 +3,7 @@
 use super::complete::search;
 use super::flat::{Context, Graph, Node, Pair, Search, System, Tree};
 use super::{NormalizeError, Normalizer, Rule, Specification, Verdict};
+use crate::collections::IndexSet;
 use crate::syntax::Diagnostic;
 use crate::term::{Term, Terms};
 use crate::{Budget, Unknown};
@@ -75,6 +76,11 @@ fn decide(
     if let Some(proof) = cx.within(QUICK_PROOF, || convert(&cx, &equations, vec![], &goal.clone()?)) {
         return Ok(proof);
     }
+    if equations.iter().any(|equation| *equation == equation.reversed())
+        && let Some(proof) = cx.attempt(25, || sort(&cx, &equations, &goal.clone()?))
+    {
+        return Ok(proof);
+    }
     let completion = match cx.attempt(85, || Ok(Some(search(&cx, &equations)))) {
         Some(Ok(completion)) => completion,
         failure => {
@@ -101,6 +107,38 @@ fn shown(terms: &Terms, term: Term) -> String {
     format!("    {}", terms.display(term).abridged(50_000))
 }
 
+fn proved(cx: &Context, common: &[Node]) -> Verdict {
+    Verdict::yes(vec!["The equations turn both terms into".into(), format!("    {}", cx.show(common))])
+}
+
+/// The directions of the equations that are rules.
+fn both_ways(equations: &[Pair]) -> impl Iterator<Item = Pair> {
+    equations.iter().flat_map(|equation| [equation.clone(), equation.reversed()]).filter(Pair::is_rule)
+}
+
+/// Ordered rewriting, for equations such as commutativity that no order can orient.
+///
+/// Each round adds the consequences that are no larger than an equation, such as `X+(Y+Z) = Y+(X+Z)`.
+fn sort(cx: &Context, equations: &[Pair], [left, right]: &[Tree; 2]) -> Search<Verdict> {
+    let largest = equations.iter().map(Pair::size).max().unwrap_or(0);
+    let given = System::build(cx, both_ways(equations))?;
+    let (mut known, mut old) = (IndexSet::from_iter(both_ways(equations)), 0);
+    while old < known.len() {
+        let system = System { ordered: true, ..System::build(cx, known.iter().cloned())? };
+        let sorted = system.normalize(cx, left)?;
+        if sorted == system.normalize(cx, right)? {
+            return Ok(Some(proved(cx, &sorted)));
+        }
+        let newest = System::build(cx, system.rules[old..].iter().cloned())?;
+        old = known.len();
+        let pairs = newest.critical_pairs(cx, &given)?.into_iter().chain(given.critical_pairs(cx, &newest)?);
+        let consequences =
+            pairs.map(|pair| Pair::new(pair.left, pair.right)).filter(|pair| pair.size() <= largest);
+        known.extend(both_ways(&Vec::from_iter(consequences)));
+    }
+    Ok(None)
+}
+
 /// Looks for a proof with the rules of an unfinished completion, and with the equations in both directions.
 fn convert(
     cx: &Context,
@@ -108,15 +146,9 @@ fn convert(
     lemmas: Vec<Pair>,
     [left, right]: &[Tree; 2],
 ) -> Search<Verdict> {
-    let proved = |common: &[Node]| {
-        Verdict::yes(vec!["The equations turn both terms into".into(), format!("    {}", cx.show(common))])
-    };
-    let mut steps =
-        Vec::from_iter(equations.iter().flat_map(|equation| [equation.clone(), equation.reversed()]));
-    steps.retain(Pair::is_rule);
     let simplifier = System::build(cx, lemmas.iter().cloned())?;
     let (left, right) = (simplifier.normalize(cx, left)?, simplifier.normalize(cx, right)?);
-    let system = System::build(cx, steps.into_iter().chain(lemmas))?;
+    let system = System::build(cx, both_ways(equations).chain(lemmas))?;
     let mut graph = Graph::new(cx, &system);
-    Ok(graph.join(&left, &right, usize::MAX)?.map(|common| proved(graph.term(common))))
+    Ok(graph.join(&left, &right, usize::MAX)?.map(|common| proved(cx, graph.term(common))))
 }

@@ -96,7 +96,8 @@ fn round(
                 ));
             }
             Some(None) if !run.is_stuck() => survivors.push(run),
-            _ => _ = best.get_or_insert_with(|| Progress::of(&run)),
+            _ if best.is_none() => *best = Some(Progress::of(&run)),
+            _ => {}
         }
     }
     let leader = survivors.iter().max_by_key(|run| run.rule_count()).map(Progress::of);

@@ -173,14 +173,25 @@ impl Run {
         (self.progressed, self.overlapped) = (true, false);
         self.simplify_rules(cx, &rule.lhs)?;
         self.activate(new);
-        let partners = if rule.variables == 0 { &self.open } else { &self.active };
-        for old in Vec::from_iter(partners.iter().copied()) {
+        for old in self.partners(&rule) {
             self.overlap(cx, new, old)?;
             if old != new {
                 self.overlap(cx, old, new)?;
             }
         }
         Ok(())
+    }
+
+    /// The active rules that may overlap with an active one. They share a symbol with its left side.
+    fn partners(&self, rule: &Pair) -> Vec<usize> {
+        let all = if rule.variables == 0 { &self.open } else { &self.active };
+        let holders = rule.lhs.iter().filter_map(|node| self.holders.get(&node.head));
+        if holders.clone().map(IndexSet::len).sum::<usize>() >= all.len() {
+            return all.iter().copied().collect();
+        }
+        IndexSet::from_iter(holders.flatten().copied().filter(|other| all.contains(other)))
+            .into_iter()
+            .collect()
     }
 
     /// Counts a rule among the active ones, with the symbols that it now holds.
@@ -246,7 +257,8 @@ impl Run {
             // A pair whose inner redex has a reducible argument follows from smaller ones (Kapur, Musser and
             // Narendran).
             let place = place_in_instance(&rules[outer].lhs, &peak, position);
-            if !self.system.is_reducible(cx, at(&peak, place), 1)?
+            if left != right
+                && !self.system.is_reducible(cx, at(&peak, place), 1)?
                 && let Some(sides) = self.simplify(cx, [left, right])?
             {
                 self.enqueue(sides, Some([outer, inner]));

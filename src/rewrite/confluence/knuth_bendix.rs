@@ -11,13 +11,10 @@ pub fn convergent(cx: &Context, analysis: &Analysis) -> Search<Vec<String>> {
             return Ok(None);
         }
     }
-    if termination::loops_plainly(cx, &system.rules) {
-        return Ok(None);
-    }
     let joins = match pairs.len() {
         0 => "they have no non-trivial critical pair".into(),
         _ => format!("both sides of {} have the same normal form", analysis.each_pair()),
     };
     let heading = format!("The rules terminate, and {joins} (Knuth and Bendix).");
-    Ok(termination::prove(cx, &system.rules)?.map(|proof| [vec![heading], proof].concat()))
+    Ok(termination::prove_unless_looping(cx, &system.rules)?.map(|proof| [vec![heading], proof].concat()))
 }

@@ -14,6 +14,8 @@ struct Branch {
     symbols: SmallVec<[(u32, u32); 2]>,
     /// The next branch for a variable, or zero.
     variable: u32,
+    /// No pattern that has led through here has fewer nodes, and so none matches a smaller term.
+    shortest: u16,
     /// The patterns that end here.
     entries: SmallVec<[u32; 2]>,
 }
@@ -54,7 +56,9 @@ impl Index {
                     fresh
                 })
             };
-            self.0.extend((at == fresh).then(Branch::default));
+            self.0.extend((at == fresh).then(|| Branch { shortest: u16::MAX, ..Branch::default() }));
+            let shortest = &mut self.0[at as usize].shortest;
+            *shortest = pattern[0].size.min(*shortest);
         }
         &mut self.0[at as usize]
     }
@@ -80,7 +84,9 @@ impl Index {
         let found = 'search: loop {
             steps += 1;
             let branch = &self.0[at as usize];
-            if let Some(node) = subject.get(position as usize) {
+            if let Some(node) =
+                subject.get(position as usize).filter(|_| usize::from(branch.shortest) <= subject.len())
+            {
                 if branch.variable != 0 {
                     open.push((branch.variable, position + u32::from(node.size)));
                 }

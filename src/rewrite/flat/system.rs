@@ -1,5 +1,7 @@
 //! Rules as trees: rewriting with them, and their critical pairs.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
 use super::tree::{Bindings, MAX_SIZE, TOO_LARGE};
@@ -65,11 +67,14 @@ pub struct CriticalPair {
 pub struct System {
     pub rules: Vec<Pair>,
     pub index: Index,
+    /// Whether normalising takes only the steps that make a term shorter, or as long and earlier in a dictionary.
+    /// Then any rules terminate, and commutativity sorts.
+    pub ordered: bool,
 }
 
 impl System {
     pub fn new(rules: Vec<Pair>) -> Self {
-        Self { index: Index::new(rules.iter().map(|rule| &rule.lhs[..])), rules }
+        Self { index: Index::new(rules.iter().map(|rule| &rule.lhs[..])), rules, ordered: false }
     }
 
     /// [`Self::new`], paid for.
@@ -86,9 +91,31 @@ impl System {
     /// Some rule that applies at the root of `term`.
     #[inline]
     fn redex(&self, cx: &Context, term: &[Node]) -> Search<(&Pair, Bindings)> {
+        if self.ordered {
+            return self.steepest_descent(cx, term);
+        }
         self.index.matches(cx, term, |rule| {
             Ok(matching(&self.rules[rule].lhs, term).map(|bindings| (&self.rules[rule], bindings)))
         })
+    }
+
+    /// The rule whose step at the root gives the least term, if that is less than `term`.
+    #[cold]
+    fn steepest_descent(&self, cx: &Context, term: &[Node]) -> Search<(&Pair, Bindings)> {
+        // Later symbols count as less, so that leaves go before the operators of the equations.
+        let key = |tree: &[Node]| (tree.len(), Reverse(Vec::from_iter(tree.iter().map(|node| node.head))));
+        let (mut least, mut best) = (key(term), None);
+        self.index.matches(cx, term, |rule| {
+            if let Some(bindings) = matching(&self.rules[rule].lhs, term) {
+                let reduct = key(&bindings.apply(&self.rules[rule].rhs, term)?);
+                cx.spend(10 + reduct.0)?;
+                if reduct < least {
+                    (least, best) = (reduct, Some((&self.rules[rule], bindings)));
+                }
+            }
+            Ok(None::<()>)
+        })?;
+        Ok(best)
     }
 
     /// Whether a rule applies at `from` or at any later position.

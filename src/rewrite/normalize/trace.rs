@@ -21,8 +21,6 @@ const NODES_PER_MEGABYTE: usize = 1 << 14;
 pub struct Step {
     /// The index of the rule.
     pub rule: usize,
-    /// The subterm that was rewritten.
-    pub redex: Term,
     /// The whole term afterwards.
     pub result: Term,
 }
@@ -87,7 +85,7 @@ impl Normalizer {
                 *args.iter_mut().find(|arg| !normal.contains(*arg)).expect("the path goes on") = result;
                 result = terms.compound(name, &args);
             }
-            return Ok(Some(Step { rule, redex, result }));
+            return Ok(Some(Step { rule, result }));
         }
         Ok(None)
     }

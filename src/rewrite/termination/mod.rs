@@ -10,6 +10,9 @@ use super::{Rule, Verdict};
 use crate::Budget;
 use crate::term::Terms;
 
+/// The steps for a first try at a proof, before any search for a loop.
+const GLANCE: u64 = 100_000;
+
 /// Checks that no term can be rewritten for ever, in any order of steps.
 ///
 /// With conditional rules, YES also covers the evaluation of conditions. The witness of a NO is a rewrite
@@ -40,7 +43,9 @@ pub fn check_termination(terms: &mut Terms, rules: &[Rule], budget: &Budget, see
         let note = (calls.len() > rules.len()).then(|| note.to_owned());
         Ok(prove(&cx, &calls)?.map(|proof| Verdict::yes(note.into_iter().chain(proof).collect())))
     };
-    (cx.attempt(1, || loops::find(&cx, &certain)))
+    // Most systems in use need only a glance.
+    (cx.within(GLANCE, proof))
+        .or_else(|| cx.attempt(1, || loops::find(&cx, &certain)))
         .or_else(|| cx.attempt(70, proof))
         .or_else(|| cx.attempt(100, || loops::find(&cx, &certain)))
         .unwrap_or_else(|| cx.cause().into())
@@ -53,7 +58,7 @@ pub(super) fn find_order(cx: &Context, rules: &[Pair]) -> Option<Order> {
 }
 
 /// A proof that the rules terminate.
-pub(super) fn prove(cx: &Context, rules: &[Pair]) -> Search<Vec<String>> {
+fn prove(cx: &Context, rules: &[Pair]) -> Search<Vec<String>> {
     let (mut rules, mut proof) = (rules.to_vec(), vec![]);
     while !rules.is_empty() {
         let opening =
@@ -84,9 +89,12 @@ pub(super) fn prove_relative(
     Ok(Some(proof))
 }
 
-/// Whether a short search finds a loop, which spares a long search for a proof.
-pub(super) fn loops_plainly(cx: &Context, rules: &[Pair]) -> bool {
-    cx.attempt(2, || loops::find(cx, rules)).is_some()
+/// [`prove`], unless a short search finds a loop, which spares a long search for a proof.
+pub(super) fn prove_unless_looping(cx: &Context, rules: &[Pair]) -> Search<Vec<String>> {
+    match cx.within(GLANCE, || prove(cx, rules)) {
+        None if cx.attempt(2, || loops::find(cx, rules)).is_none() => prove(cx, rules),
+        proof => Ok(proof),
+    }
 }
 
 #[cfg(test)]

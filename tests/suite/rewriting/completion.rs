@@ -134,6 +134,17 @@ fn says_why_it_fails() {
     assert_eq!(completed("a(b(a(X))) = b(a(b(X)))."), Err(Unknown::OutOfSteps.into()));
 }
 
+#[test]
+fn completes_theories_with_hundreds_of_symbols() {
+    let rng = &mut rng(1);
+    let mut constant = || format!("c{}", rng.random_range(0..300));
+    let ground = String::from_iter((0..300).map(|_| format!("f({}) = {}. ", constant(), constant())));
+    let group = "m#(e#,X) = X.  m#(i#(X),X) = e#.  m#(m#(X,Y),Z) = m#(X,m#(Y,Z)). ";
+    let groups = String::from_iter((0..25).map(|number| group.replace('#', &number.to_string())));
+    assert!(completed(&ground).is_ok());
+    assert_eq!(completed(&groups).map(|rules| rules.len()), Ok(250));
+}
+
 /// A term in the TPTP syntax of theorem provers.
 fn tptp(terms: &Terms, term: Term) -> String {
     let Some((name, args)) = terms.parts(term) else { return terms.display(term).to_string() };
@@ -238,6 +249,7 @@ fn completed_rules_hold_in_every_small_model_of_random_equations() {
 #[test]
 fn says_that_terms_differ_only_with_a_convergent_system() {
     let group = include_str!("../../../examples/group.pl");
+    let ac = "X + Y = Y + X.  (X + Y) + Z = X + (Y + Z).";
     for (text, left, right, answer) in [
         (group, "i(X * Y)", "i(Y) * i(X)", Answer::Yes),
         (group, "X * Y", "Y * X", Answer::No),
@@ -246,6 +258,8 @@ fn says_that_terms_differ_only_with_a_convergent_system() {
         ("a -> b.  a -> c.", "b", "c", Answer::Yes),
         ("a -> f(a).", "a", "f(f(a))", Answer::Yes),
         ("X + Y = Y + X.", "(a + b) + c", "c + (b + a)", Answer::Yes),
+        (ac, "a+b+c+d+e+f+g+h+i+j+k+l", "l+k+j+(a+b)+i+h+g+f+e+d+c", Answer::Yes),
+        (ac, "a+b+c+d+e+f", "f+e+d+c+b+b", Answer::Maybe),
         ("X + Y = Y + X.", "a + b", "a + c", Answer::Maybe),
         ("f(X) -> a :- X == b.", "f(b)", "a", Answer::Yes),
         ("f(X) -> a :- X == b.", "f(c)", "a", Answer::Maybe),

@@ -132,6 +132,15 @@ fn stops_at_the_class_limit() {
 }
 
 #[test]
+fn stops_when_representatives_double_in_size() {
+    let cells = (0..40 * 40).map(|cell| (cell / 40, cell % 40));
+    let target = String::from_iter(
+        cells.map(|(a, b)| format!("p({a},{b}) -> {}. ", if a == b { (a + 1) % 40 } else { 0 })),
+    );
+    assert!(learn_rules("0/0, p/2", &target, 50).unwrap_err().to_string().contains("over 100,000 nodes"));
+}
+
+#[test]
 fn shows_that_a_teacher_is_no_congruence() {
     let terms = &mut Terms::new();
     let signature = Signature::parse(terms, SIGNATURE).unwrap();

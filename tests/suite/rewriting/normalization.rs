@@ -121,6 +121,26 @@ fn stops_with_the_cause_and_the_rules_involved() {
 }
 
 #[test]
+fn refuses_a_normal_form_that_is_too_large_to_write_out() {
+    let terms = &mut Terms::new();
+    let depth = format!("{}0{}", "s(".repeat(60), ")".repeat(60));
+    let file =
+        theory(terms, &format!("tree(0) -> leaf.  tree(s(X)) -> node(tree(X), tree(X)).  ?- tree({depth})."));
+    let error =
+        Normalizer::new(terms, file.rules().unwrap()).normalize(terms, file.queries()[0]).unwrap_err();
+    assert!(matches!(error, NormalizeError::Unknown { cause: Unknown::OutOfMemory, .. }), "{error}");
+}
+
+/// The normal forms of all the prefixes together would take 6 MB.
+#[test]
+fn frees_the_normal_forms_of_a_query_s_subterms() {
+    let terms = &mut Terms::new();
+    let file = theory(terms, &format!("(X * Y) * Z -> X * (Y * Z).  ?- a{}.", " * a".repeat(1000)));
+    let mut normalizer = Normalizer::new(terms, file.rules().unwrap()).with_megabytes(2);
+    assert!(normalizer.normalize(terms, file.queries()[0]).is_ok());
+}
+
+#[test]
 fn a_series_of_short_runs_stops_at_the_deadline() {
     let (terms, budget) = (&mut Terms::new(), Budget::default());
     let file = theory(terms, "a -> b.  ?- a.");
