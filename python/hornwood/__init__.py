@@ -3,7 +3,7 @@
 from . import plan, rewrite
 from ._common import InputError, NoResult
 from ._learning import Fold, Score, Settings, Task, Theory, learn
-from ._patterns import identify, lgg, subsumes
+from ._patterns import identify, lgg, match, subsumes, subsumes_all
 
 __all__ = [
     "Fold",
@@ -16,7 +16,9 @@ __all__ = [
     "identify",
     "learn",
     "lgg",
+    "match",
     "plan",
     "rewrite",
     "subsumes",
+    "subsumes_all",
 ]

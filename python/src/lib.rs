@@ -13,7 +13,7 @@ mod _native {
     #[pymodule_export]
     use crate::learning::Task;
     #[pymodule_export]
-    use crate::patterns::{identify, lgg, subsumes};
+    use crate::patterns::{find_match, identify, lgg, subsumes};
     #[pymodule_export]
     use crate::planning::{learn_plans, solve};
     #[pymodule_export]

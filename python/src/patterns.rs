@@ -3,7 +3,8 @@
 use hornwood::Budget;
 use hornwood::exact::Class;
 use hornwood::oracle::{Cache, Wrapped};
-use hornwood::pattern;
+use hornwood::pattern::{self, General, Matcher, Semantics, Specific};
+use hornwood::syntax::Source;
 use hornwood::term::{Clause, Term, Terms};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -16,21 +17,62 @@ fn tree(terms: &mut Terms, clause: &str) -> PyResult<Term> {
     Ok(Clause::from_term(terms, term).to_tree(terms))
 }
 
+fn trees(terms: &mut Terms, clauses: &[String]) -> PyResult<Vec<Term>> {
+    clauses.iter().map(|clause| tree(terms, clause)).collect()
+}
+
 #[pyfunction]
-pub fn subsumes(py: Python, general: &str, specific: &str, timeout: Option<f64>) -> PyResult<bool> {
+pub fn subsumes(
+    py: Python,
+    general: Vec<String>,
+    specific: Vec<String>,
+    timeout: Option<f64>,
+) -> PyResult<Vec<Vec<bool>>> {
     run(py, timeout, 1, |deadline| {
-        let (terms, budget) = (&mut Terms::new(), Budget { deadline, ..Budget::default() });
-        let (general, specific) = (tree(terms, general)?, tree(terms, specific)?);
-        Ok(pattern::subsumes(terms, general, specific, &budget).map_err(no_result)?.is_some())
+        let (terms, budget) = (&mut Terms::new(), Budget::default().until(&deadline));
+        let (general, specific) = (trees(terms, &general)?, trees(terms, &specific)?);
+        let specific = Vec::from_iter(specific.into_iter().map(|tree| Specific::new(terms, tree)));
+        let row = |tree| General::new(terms, tree).subsumes_each(terms, &specific, &budget).collect();
+        general.into_iter().map(row).collect::<Result<_, _>>().map_err(no_result)
+    })
+}
+
+/// A term, with the names of its variables.
+fn named(terms: &mut Terms, name: &str, text: &str) -> PyResult<(Term, Vec<String>)> {
+    let (source, mut operators) = (Source::new(name, text), hornwood::syntax::Operators::default());
+    let mut reader = hornwood::syntax::Reader::new(&source, &mut operators);
+    Ok((reader.read_only(terms).map_err(located)?, reader.variable_names().map(String::from).collect()))
+}
+
+#[pyfunction]
+pub fn find_match(
+    py: Python,
+    pattern: &str,
+    tree: &str,
+    semantics: &str,
+    timeout: Option<f64>,
+) -> PyResult<Option<Vec<(String, String)>>> {
+    let known = Semantics::ALL.into_iter().find(|known| known.name() == semantics);
+    let semantics = known.ok_or_else(|| invalid(format!("`{semantics}` is no semantics")))?;
+    run(py, timeout, 1, |deadline| {
+        let terms = &mut Terms::new();
+        let ((pattern, names), (tree, tree_names)) =
+            (named(terms, "pattern", pattern)?, named(terms, "tree", tree)?);
+        let mut matcher = Matcher::new(semantics).with_budget(Budget::default().until(&deadline));
+        let Some(theta) = matcher.find(terms, pattern, tree).map_err(no_result)? else { return Ok(None) };
+        let binding = |(number, value): (usize, _)| {
+            (names[number].clone(), terms.display(value).with_names(&tree_names).to_string())
+        };
+        Ok(Some(theta.iter().map(binding).collect()))
     })
 }
 
 #[pyfunction]
 pub fn lgg(py: Python, first: &str, rest: Vec<String>, timeout: Option<f64>) -> PyResult<Option<String>> {
     run(py, timeout, 1, |deadline| {
-        let (terms, budget) = (&mut Terms::new(), Budget { deadline, ..Budget::default() });
+        let (terms, budget) = (&mut Terms::new(), Budget::default().until(&deadline));
         let first = tree(terms, first)?;
-        let rest: Vec<_> = rest.iter().map(|clause| tree(terms, clause)).collect::<PyResult<_>>()?;
+        let rest = trees(terms, &rest)?;
         let lgg = pattern::reduced_lgg(terms, first, &rest, &budget).map_err(no_result)?;
         Ok(Clause::from_tree(terms, lgg).map(|clause| clause.display(terms).to_string()))
     })

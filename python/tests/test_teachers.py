@@ -27,3 +27,16 @@ def test_verdicts() -> None:
     assert not rewrite.check("a -> b. a -> c.")
     with pytest.raises(hornwood.NoResult):
         bool(rewrite.Verdict("MAYBE", ""))
+
+
+def test_matching() -> None:
+    assert hornwood.match("f(X, g(X), _)", "f(g(Var), b, Var)", semantics="onto") == {"X": "Var"}
+    assert hornwood.match("f(a)", "f(b, a)", semantics="into") == {}
+    assert hornwood.match("f(a)", "f(b, a)", semantics="ordered") is None
+    with pytest.raises(hornwood.InputError, match="tree:1:5"):
+        hornwood.match("X", "f(a b)", semantics="many")
+
+
+def test_many_at_once() -> None:
+    assert hornwood.subsumes_all(["p(X)", "p(a)"], ["p(a)", "p(b)"]) == [[True, True], [True, False]]
+    assert rewrite.normalize_all("s(s(X)) -> X.", ["s(s(z))", "s(z)"]) == ["z", "s(z)"]

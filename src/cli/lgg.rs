@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use hornwood::Budget;
 use hornwood::pattern::reduced_lgg;
-use hornwood::syntax::Diagnostic;
 use hornwood::term::{Clause, Terms};
 use serde_json::json;
 
@@ -23,10 +22,9 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let mut terms = Terms::new();
     let trees = read_trees(&mut terms, &args.file)?;
-    let (&first, rest) =
-        trees.split_first().ok_or(Diagnostic::about(args.file.display(), "it has no clauses"))?;
-    let tree = reduced_lgg(&mut terms, first, rest, &Budget::of(args.steps).until(&context.deadline))
-        .map_err(|cause| Failure::NoResult(format!("no lgg was found: {cause}")))?;
+    let tree =
+        reduced_lgg(&mut terms, trees[0], &trees[1..], &Budget::of(args.steps).until(&context.deadline))
+            .map_err(|cause| Failure::NoResult(format!("no lgg was found: {cause}")))?;
     let clause = Clause::from_tree(&terms, tree);
     let clause =
         clause.ok_or(Failure::NoResult("there is no lgg: the heads have different predicates".into()))?;

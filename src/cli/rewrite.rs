@@ -7,11 +7,11 @@ mod normalize;
 use std::path::Path;
 
 use hornwood::rewrite::{Rule, Specification, Verdict};
-use hornwood::syntax::Source;
+use hornwood::syntax::{Diagnostic, Source};
 use hornwood::term::Terms;
 use serde_json::json;
 
-use crate::common::{Context, Failure};
+use crate::common::{Context, Failure, note};
 
 /// Normalise terms, and check, complete or learn rewrite systems
 #[derive(clap::Args)]
@@ -41,7 +41,11 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
 }
 
 fn read(terms: &mut Terms, path: &Path) -> Result<Specification, Failure> {
-    Ok(Specification::read(terms, &Source::read(path)?)?)
+    let file = Specification::read(terms, &Source::read(path)?)?;
+    if file.is_empty() {
+        note(format_args!("warning: {}", Diagnostic::about(path.display(), "it has no rules")));
+    }
+    Ok(file)
 }
 
 fn texts(terms: &Terms, rules: &[Rule]) -> Vec<String> {

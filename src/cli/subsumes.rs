@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 
 use hornwood::Budget;
 use hornwood::pattern::{General, Specific};
-use hornwood::syntax::Source;
+use hornwood::syntax::{Diagnostic, Source};
 use hornwood::term::{Term, Terms};
 use rayon::prelude::*;
 use serde_json::json;
@@ -26,9 +26,12 @@ pub struct Args {
     steps: u64,
 }
 
-/// The clauses of a file, as clausal trees.
+/// The clauses of a file, as clausal trees. There is at least one.
 pub fn read_trees(terms: &mut Terms, path: &Path) -> Result<Vec<Term>, Failure> {
-    Ok(Source::read(path)?.clauses(terms)?.iter().map(|clause| clause.to_tree(terms)).collect())
+    match &Source::read(path)?.clauses(terms)?[..] {
+        [] => Err(Diagnostic::about(path.display(), "it has no clauses").into()),
+        clauses => Ok(clauses.iter().map(|clause| clause.to_tree(terms)).collect()),
+    }
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {

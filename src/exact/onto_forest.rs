@@ -22,7 +22,7 @@ pub fn learn_onto_forest(
 ) -> Result<Vec<Term>, Unfinished> {
     conduct(terms, teacher, Semantics::Onto, |terms, teacher, forest| {
         forest.push(Term::var(0));
-        let (examples, symbols, passed_over) = Default::default();
+        let (examples, symbols, passed_over) = (vec![], IndexSet::default(), HashSet::default());
         let mut learner = Learner { terms, teacher, examples, symbols, passed_over, variables: 1 };
         learner.run(forest)
     })

@@ -120,8 +120,7 @@ impl Teacher for Process {
         let reply = self.exchange(&request)?;
         let parsed = match reply.len() {
             MAX_REPLY => Err(ReplyError::TooLong),
-            _ => serde_json::from_slice(reply.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&reply))
-                .map_err(|error| ReplyError::NotJson(error.to_string())),
+            _ => serde_json::from_slice(&reply).map_err(|error| ReplyError::NotJson(error.to_string())),
         };
         parsed
             .and_then(|json| protocol::read(terms, query, &json))

@@ -110,12 +110,6 @@ pub trait Teacher {
     fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Reply, OracleError>;
 }
 
-impl<T: Teacher + ?Sized> Teacher for Box<T> {
-    fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Reply, OracleError> {
-        (**self).answer(terms, query)
-    }
-}
-
 impl<T: Teacher> MembershipOracle for T {
     fn member(&mut self, terms: &mut Terms, tree: Term) -> Result<bool, OracleError> {
         self.answer(terms, Query::Member(tree))?.into_bool()

@@ -21,7 +21,6 @@
 mod dot;
 mod lgg;
 mod matching;
-mod reduce;
 mod subsumption;
 
 pub use dot::dot;
@@ -29,5 +28,4 @@ pub(crate) use lgg::compact_product;
 pub use lgg::{lgg, product_lgg, reduced_lgg};
 pub(crate) use matching::label;
 pub use matching::{Matcher, Semantics};
-pub use reduce::reduce;
-pub use subsumption::{General, Specific, subsumes};
+pub use subsumption::{General, Specific, reduce, subsumes};

@@ -2,10 +2,9 @@ use std::path::PathBuf;
 
 use hornwood::Budget;
 use hornwood::rewrite::{CHECK_STEPS, Property, check};
-use hornwood::syntax::Diagnostic;
 use hornwood::term::Terms;
 
-use crate::common::{Context, Failure, note};
+use crate::common::{Context, Failure};
 
 /// Check whether rules are confluent, or terminate
 ///
@@ -25,9 +24,6 @@ pub struct Args {
 
 pub fn run(args: Args, terms: &mut Terms, context: &Context) -> Result<(), Failure> {
     let file = super::read(terms, &args.file)?;
-    if file.is_empty() {
-        note(format_args!("warning: {}", Diagnostic::about(args.file.display(), "it has no rules")));
-    }
     let property = if args.termination { Property::Termination } else { Property::Confluence };
     let verdict =
         check(terms, &file, property, &Budget::of(args.steps).until(&context.deadline), context.seed)?;

@@ -25,6 +25,20 @@ pub enum Semantics {
 }
 
 impl Semantics {
+    /// Every semantics.
+    pub const ALL: [Self; 5] = [Self::Ordered, Self::Onto, Self::Into, Self::Many, Self::Clausal];
+
+    /// The name on the command line, such as `onto`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ordered => "ordered",
+            Self::Onto => "onto",
+            Self::Into => "into",
+            Self::Many => "many",
+            Self::Clausal => "clausal",
+        }
+    }
+
     /// Whether the tree's node may have children that nothing fits.
     pub(crate) fn allows_spares(self) -> bool {
         matches!(self, Self::Into | Self::Many)

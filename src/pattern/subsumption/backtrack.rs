@@ -12,7 +12,7 @@ const END: u32 = u32::MAX;
 
 /// What a search is for.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::pattern) enum Goal {
+pub(super) enum Goal {
     /// Mapping one clause into another.
     Subsume,
     /// Mapping a clause into itself. A variable stays as it is unless it has to move, so only the literals
@@ -52,7 +52,7 @@ struct Choice<'a> {
 }
 
 /// A search that can be paused, and used again for other tests of the same general clause.
-pub(in crate::pattern) struct Backtracker<'a> {
+pub(super) struct Backtracker<'a> {
     terms: &'a Terms,
     general: &'a General,
     goal: Goal,

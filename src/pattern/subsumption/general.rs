@@ -21,7 +21,7 @@ pub(super) enum Argument {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::pattern) struct Literal {
+pub(super) struct Literal {
     pub term: Term,
     pub(super) functor: Option<Functor>,
     pub(super) args: SmallVec<[Argument; 4]>,
@@ -33,10 +33,10 @@ pub(in crate::pattern) struct Literal {
 #[derive(Clone, Debug)]
 pub struct General {
     pub(super) root: Term,
-    pub(in crate::pattern) variables: IndexSet<usize>,
-    pub(in crate::pattern) literals: Vec<Literal>,
+    pub(super) variables: IndexSet<usize>,
+    pub(super) literals: Vec<Literal>,
     /// For each variable, the literals that hold it, and its place in the scope of each.
-    pub(in crate::pattern) uses: Vec<Uses>,
+    pub(super) uses: Vec<Uses>,
     pub(super) shapes: OnceLock<Shapes>,
 }
 
@@ -48,7 +48,7 @@ impl General {
     }
 
     /// Compiles distinct literals, in which the variables that `is_fixed` accepts stand for themselves.
-    pub(in crate::pattern) fn of(
+    pub(super) fn of(
         terms: &Terms,
         root: Term,
         literals: impl IntoIterator<Item = Term>,

@@ -1,4 +1,4 @@
-//! θ-subsumption.
+//! θ-subsumption and θ-reduction.
 //!
 //! Most tests are easy, and [`backtrack`] settles them by following indexes, with nothing to set up. It may
 //! take about as many steps as it would cost to set up the [`solver`], which propagates constraints and takes
@@ -7,13 +7,15 @@
 mod backtrack;
 mod general;
 mod network;
+mod reduce;
 mod solver;
 mod specific;
 mod table;
 
-pub(super) use self::backtrack::{Backtracker, Goal};
+use self::backtrack::{Backtracker, Goal};
 pub use self::general::General;
 use self::general::Literal;
+pub use self::reduce::reduce;
 pub use self::specific::Specific;
 use super::label;
 use crate::term::{Substitution, Term, Terms};
@@ -77,7 +79,7 @@ impl General {
     }
 
     /// The literal that each of this clause's own maps to, found by the solver alone.
-    pub(super) fn targets(
+    fn targets(
         &self,
         terms: &Terms,
         specific: &Specific,
@@ -121,5 +123,59 @@ impl General {
             return Ok(answer);
         }
         Ok(network::solve(terms, self, specific, meter)?.map(|values| search.adopt(values)).is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::random::{Random, seeded};
+
+    fn clause(
+        terms: &mut Terms,
+        rng: &mut Random,
+        literals: usize,
+        variables: usize,
+        constants: usize,
+    ) -> Term {
+        let mut literal = |_| {
+            let shape =
+                ["p(#,#)", "p(#,#)", "q(#,#)", "p(#)", "p(#,#,#)", "q(f(#),#)", "#"][rng.random_range(0..7)];
+            let fill = |c| match (c, rng.random_range(0..variables + constants)) {
+                ('#', number) if number < variables => format!("X{number}"),
+                ('#', number) => (number - variables).to_string(),
+                _ => c.to_string(),
+            };
+            shape.chars().map(fill).collect::<String>()
+        };
+        terms.parse(&format!("or({})", Vec::from_iter((0..literals).map(&mut literal)).join(","))).unwrap()
+    }
+
+    /// Backtracking takes nearly every small case, which would hide a fault in the solver.
+    #[test]
+    fn backtracking_and_the_solver_agree() {
+        // Domains of one word, of several, and too large for adjacency rows.
+        for (constants, literals, cases) in [(4, 30, 3000), (100, 600, 200), (600, 3000, 60)] {
+            let mut answers = [0; 2];
+            for seed in 0..cases {
+                let (terms, rng, meter) =
+                    (&mut Terms::new(), &mut seeded(seed), &Meter::new(&Budget::default()));
+                let specific = clause(terms, rng, literals, seed as usize % 3, constants);
+                let general = clause(terms, rng, 1 + seed as usize % 8, 6, seed as usize % 2);
+                let (general, specific) = (General::new(terms, general), Specific::new(terms, specific));
+                let mut search = Backtracker::new(terms, &general, Goal::Subsume);
+                search.start(0..general.literals.len());
+                let found = general.targets(terms, &specific, meter).unwrap().is_some();
+                assert_eq!(
+                    search.run(&specific, u64::MAX, meter),
+                    Ok(Some(found)),
+                    "{constants}, seed {seed}"
+                );
+                answers[usize::from(found)] += 1;
+            }
+            assert!(answers.iter().all(|&count| count >= cases / 10), "{constants}: {answers:?}");
+        }
     }
 }

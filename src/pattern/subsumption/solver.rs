@@ -16,7 +16,7 @@ pub(super) struct Constraint<'a> {
 }
 
 /// The constraints on one variable, and its column in each.
-pub(in crate::pattern) type Uses = SmallVec<[(u32, u32); 3]>;
+pub(super) type Uses = SmallVec<[(u32, u32); 3]>;
 
 /// A value below `values` for each variable, such that every constraint holds.
 pub(super) fn solve(

@@ -40,7 +40,7 @@ impl Specific {
     }
 
     /// The same, with these literals in place of the tree's own.
-    pub(in crate::pattern) fn of(terms: &Terms, tree: Term, literals: Vec<Term>) -> Self {
+    pub(super) fn of(terms: &Terms, tree: Term, literals: Vec<Term>) -> Self {
         let mut relations: IndexMap<Functor, Relation> = IndexMap::default();
         for run in literals.chunk_by(|&a, &b| terms.functor(a) == terms.functor(b)) {
             if let Some(functor) = terms.functor(run[0]) {
@@ -52,7 +52,7 @@ impl Specific {
 
     /// The literals that `literal` may fit, given the values that some of its variables have.
     #[inline]
-    pub(in crate::pattern) fn candidates(
+    pub(super) fn candidates(
         &self,
         terms: &Terms,
         literal: &Literal,

@@ -1,9 +1,10 @@
-//! Random patterns and targets. The benchmark uses them too.
+//! Random patterns and targets.
 
 use hornwood::exact::Class;
 use hornwood::term::{Term, Terms};
 use rand::RngExt;
-use rand::rngs::Xoshiro256PlusPlus as Rng;
+
+use crate::support::Rng;
 
 /// What patterns are made of.
 #[derive(Clone, Copy)]

@@ -191,6 +191,50 @@ fn reduction_agrees_with_deleting_one_literal_at_a_time() {
     assert!(shortened > 300, "{shortened}");
 }
 
+/// These are hard enough to need the solver.
+#[test]
+fn a_reduced_product_of_graphs_is_equivalent_and_has_no_spare_literal() {
+    for seed in 0..60 {
+        let (terms, rng, budget) = (&mut Terms::new(), &mut rng(seed), &Budget::default());
+        let [left, right] =
+            ["a", "b"].map(|name| {
+                let mut vertex = || format!("{name}{}", rng.random_range(0..12));
+                let arcs =
+                    (0..16).map(|index| (index % 2, vertex(), vertex())).filter(|(_, from, to)| from != to);
+                let arcs = arcs.map(|(kind, from, to)| {
+                    if kind == 0 { format!("e({from},{to})") } else { format!("e(f({from}),{to})") }
+                });
+                let arcs = Vec::from_iter(arcs).join(",");
+                terms
+                    .parse(&format!("or({})", if seed % 2 == 0 { arcs } else { arcs.replace("e(f(", "e((") }))
+                    .unwrap()
+            });
+        let whole = product_lgg(terms, left, right);
+        let reduced = reduce(terms, whole, budget).unwrap();
+        assert!(
+            [(whole, reduced), (reduced, whole)]
+                .iter()
+                .all(|&(a, b)| subsumes(terms, a, b, budget).unwrap().is_some())
+        );
+        let literals = terms.args(reduced).to_vec();
+        for index in 0..literals.len() {
+            let shorter = or(terms, &[&literals[..index], &literals[index + 1..]].concat());
+            assert_eq!(subsumes(terms, reduced, shorter, budget), Ok(None), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn long_clauses_take_steps_in_proportion_to_their_length() {
+    let (terms, budget) = (&mut Terms::new(), &Budget::of(200_000));
+    let [general, specific] = ["X", "c"].map(|name| {
+        let links = Vec::from_iter((0..10_000).map(|i| format!("e({name}{i},{name}{},k)", i + 1)));
+        terms.parse(&format!("or(start({name}0),{})", links.join(","))).unwrap()
+    });
+    assert!(subsumes(terms, general, specific, budget).unwrap().is_some());
+    assert_eq!(reduce(terms, general, budget), Ok(general));
+}
+
 #[test]
 fn the_grandfather_products() {
     let terms = &mut Terms::new();
@@ -239,6 +283,7 @@ fn the_lgg_command() {
     let output = hornwood(&["lgg", "examples/lgg.pl"]);
     assert_eq!((output.status, &*output.stdout), (0, "grandfather(A,B) :- father(A,C), mother(C,B).\n"));
     let scratch = Scratch::new(&[("unlike.pl", "p(a).  q(a)."), ("empty.pl", "% nothing")]);
+    scratch.hornwood(&["subsumes", "unlike.pl", "empty.pl"]).says(2, &["empty.pl: it has no clauses"]);
     assert_eq!(["unlike.pl", "empty.pl"].map(|file| scratch.hornwood(&["lgg", file]).status), [1, 2]);
 }
 

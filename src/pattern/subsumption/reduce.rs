@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::subsumption::{Backtracker, Goal};
+use super::backtrack::{Backtracker, Goal};
 use super::{General, Specific};
 use crate::collections::{HashSet, IndexSet};
 use crate::term::{Term, Terms};
