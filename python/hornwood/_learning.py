@@ -39,6 +39,10 @@ def _is_prolog(part: str) -> bool:
     return not os.path.exists(part) and re.search(r"\n|\)\s*\.(\s|%|$)|\w\.$", part) is not None
 
 
+def _without_caches(owner: object) -> dict[str, object]:
+    return {name: value for name, value in vars(owner).items() if not name.startswith("_")}
+
+
 @dataclass(frozen=True)
 class Settings:
     """How to learn. Each is the command line's option of the same name."""
@@ -51,11 +55,14 @@ class Settings:
     recursion: bool | None = None
     max_vars: int | None = None
     max_body: int | None = None
+    exclude: Sequence[str] = ()
     seed: int = 0
     threads: int | None = None
     timeout: float | None = None
 
     def __post_init__(self) -> None:
+        if isinstance(self.exclude, str):
+            raise TypeError("exclude is a list of names")
         if not all(value is None or 1e-6 <= value <= 1e6 for value in (self.effort, self.positive_weight)):
             raise ValueError("effort and positive_weight are numbers from 0.000001 to 1000000")
 
@@ -118,8 +125,16 @@ class Task:
             warnings.warn(warning, stacklevel=4)
         return loaded
 
+    @cached_property
+    def _background(self) -> _native.Rules:
+        return _native.Rules(self._loaded, "")
+
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_loaded"}
+        return _without_caches(self)
+
+    def query(self, goal: str, limit: int | None = None, timeout: float | None = None) -> list[str]:
+        """The answers to a Prolog goal from the background, as instances of it."""
+        return self._background.query(goal, limit, timeout)
 
     def learn(self, **settings: Any) -> Theory:
         """Learns a theory. The keywords are those of `Settings`."""
@@ -128,6 +143,10 @@ class Task:
     def folds(self, count: int, seed: int = 0) -> list[Fold]:
         """Splits the examples into stratified folds."""
         return [Fold(self, count, number, seed) for number in range(count)]
+
+    def cross_validate(self, count: int, **settings: Any) -> list[Score]:
+        """Scores each of `count` folds with a theory learned from the others. The keywords are those of `Settings`."""
+        return [fold.score(fold.learn(**settings)) for fold in self.folds(count, settings.get("seed", 0))]
 
 
 class Fold(NamedTuple):
@@ -144,7 +163,7 @@ class Fold(NamedTuple):
 
     def score(self, theory: Theory) -> Score:
         """Scores a theory on the examples in this fold."""
-        return Score(**self.task._loaded.score(theory.text, None, self[1:]))
+        return Score(**theory.on(self.task)._rules.score(None, self[1:]))
 
 
 @dataclass(frozen=True)
@@ -166,6 +185,13 @@ class Theory:
     def __bool__(self) -> bool:
         return bool(self.text)
 
+    def __getstate__(self) -> dict[str, object]:
+        return _without_caches(self)
+
+    @cached_property
+    def _rules(self) -> _native.Rules:
+        return _native.Rules(self.task._loaded, self.text)
+
     def on(self, task: Task) -> Theory:
         """The same rules over another task's background and examples."""
         return Theory(self.text, task)
@@ -174,15 +200,19 @@ class Theory:
         """Whether each goal is proved. Give Prolog text, tuples of the target's arguments, or a frame of them."""
         if isinstance(goals, str):
             raise TypeError("give a list of goals")
-        return self.task._loaded.predict(self.text, _rows(goals) if hasattr(goals, "shape") else list(goals))
+        return self._rules.predict(_rows(goals) if hasattr(goals, "shape") else list(goals))
 
-    def explain(self, goal: Goal) -> str | None:
-        """A proof of the goal, as indented Prolog comments, or `None` if it has none."""
-        return self.task._loaded.explain(self.text, [goal])[0]
+    def explain(self, goal: Goal) -> str:
+        """A proof of the goal or, if it has none, where each rule fails, as Prolog comments."""
+        return self._rules.explain([goal])[0]
+
+    def query(self, goal: str, limit: int | None = None, timeout: float | None = None) -> list[str]:
+        """The answers to a Prolog goal from the rules and the background, as instances of it."""
+        return self._rules.query(goal, limit, timeout)
 
     def score(self, examples: Task | None = None) -> Score:
         """Scores the rules, over their own background, on the task's examples or on those of another."""
-        return Score(**self.task._loaded.score(self.text, examples, None))
+        return Score(**self._rules.score(examples, None))
 
 
 def learn(*parts: Part, **options: Any) -> Theory:

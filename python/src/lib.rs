@@ -1,10 +1,12 @@
 //! The native half of the Python package. It converts values and calls the library; `hornwood/` holds the
 //! documented interface.
 
+mod inputs;
 mod learning;
 mod patterns;
 mod planning;
 mod rewriting;
+mod rules;
 mod run;
 mod teacher;
 
@@ -18,4 +20,6 @@ mod _native {
     use crate::planning::{learn_plans, solve};
     #[pymodule_export]
     use crate::rewriting::{check, complete, equal, learn_rewrites, normalize};
+    #[pymodule_export]
+    use crate::rules::Rules;
 }

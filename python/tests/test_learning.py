@@ -51,7 +51,18 @@ def test_gaps_and_indexes_of_frames() -> None:
 def test_a_goal_may_carry_facts() -> None:
     theory = hornwood.learn(GRANDFATHER)
     assert theory.predict(["grandfather(a, c) :- father(a, b), mother(b, c)", ("a", "c")]) == [True, False]
-    assert theory.explain(("rose", "ted")) is None
+    assert theory.explain(("rose", "ted")).startswith("% rule 1 fails at father(rose,")
+    assert theory.query("grandfather(john, X)", limit=1) == ["grandfather(john,tom)"]
+    assert theory.task.query("mother(rose, X)") == ["mother(rose,bob)"]
+    assert pickle.loads(pickle.dumps(theory)).predict([("john", "tom")]) == [True]
+
+
+def test_exclusions_and_cross_validation() -> None:
+    task = hornwood.Task("examples/tables/clinic", label="at_risk")
+    assert "smokes" not in str(task.learn(exclude=["smokes"]))
+    with pytest.raises(hornwood.InputError, match="did you mean `smokes`"):
+        task.learn(exclude=["smoke"])
+    assert sum(score.true_positives + score.false_negatives for score in task.cross_validate(3)) == 5
 
 
 def test_errors_carry_their_place_through_pickling() -> None:

@@ -3,15 +3,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use hornwood::induce::{Learner, Outcome, Parts, Progress, Stop, stratified_folds};
-use hornwood::task::{Example, Task};
+use hornwood::induce::{CrossValidation, Learner, Outcome, Parts, Progress, Stop, Theory, stratified_folds};
+use hornwood::task::{Overrides, Task};
 use hornwood::term::Terms;
 use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::common::{Context, Failure, note};
 use crate::report::{self, Scored};
-use crate::tables::TableOptions;
+use crate::tables::{self, TableOptions};
 
 /// Learn rules from examples
 ///
@@ -46,6 +46,9 @@ pub struct Args {
     /// The most literals in a body
     #[arg(long, value_name = "N")]
     max_body: Option<usize>,
+    /// Keep these predicates, or columns, out of the rules
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    exclude: Vec<String>,
     /// The most steps in one proof
     #[arg(long, value_name = "N", default_value_t = Learner::default().proof_steps)]
     steps: u64,
@@ -85,12 +88,8 @@ pub fn above_zero(text: &str) -> Result<f32, &'static str> {
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let mut terms = Terms::new();
     let mut task = args.tables.load(&mut terms, &args.task, context)?;
-    let bias = &mut task.bias;
-    bias.negation |= args.negation;
-    bias.invention |= args.invention;
-    bias.recursion = args.recursion.or(bias.recursion);
-    bias.limits.max_vars = args.max_vars.or(bias.limits.max_vars);
-    bias.limits.max_body = args.max_body.or(bias.limits.max_body);
+    let Args { negation, invention, recursion, max_vars, max_body, exclude, .. } = args;
+    task.override_bias(&terms, Overrides { negation, invention, recursion, max_vars, max_body, exclude })?;
     let with = |part| !args.without.contains(&part);
     let spinner = std::io::stderr().is_terminal().then(ProgressBar::new_spinner);
     let show = |spinner: ProgressBar| {
@@ -123,21 +122,20 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         return show_settings(&learner, &task, context);
     }
     if task.examples.is_empty() && args.fold.is_empty() {
-        let advice = "write each as pos(target(a, b)). or, for tables, give --target or --label";
-        return Err(format!("there are no positive examples; {advice}").into());
+        return Err(format!("there are no positive examples; {}", tables::WHERE_EXAMPLES_GO).into());
     }
     context.catch_interrupt()?;
     let clear = || spinner.iter().for_each(ProgressBar::finish_and_clear);
     let mut folds = args
         .folds
         .map_or(Ok(vec![]), |count| stratified_folds(&terms, &task.examples, count, context.seed))?;
-    for file in &args.fold {
-        folds.push(task.load_examples(&mut terms, &[file], &context.deadline)?);
+    for file in args.fold.chunks(1) {
+        folds.push(args.tables.examples(&mut terms, &task, file, context)?);
     }
     if !folds.is_empty() {
-        let known: std::collections::HashSet<Example> = task.examples.iter().cloned().collect();
-        task.examples.extend(folds.iter().flatten().filter(|example| !known.contains(example)).cloned());
-        return cross_validate(&mut terms, &learner, &task, &folds, context, clear);
+        let results = learner.cross_validate(&mut terms, &task, &folds);
+        clear();
+        return show_folds(&terms, &results?, folds.len(), context);
     }
     let outcome = learner.learn(&mut terms, &task);
     clear();
@@ -155,7 +153,7 @@ fn show_outcome(
     context: &Context,
 ) -> Result<(), Failure> {
     let Outcome { theory, evaluation, stop, .. } = outcome;
-    let scored = Scored { terms, theory, examples: &task.examples, evaluation };
+    let scored = Scored { terms, theory, examples: &task.examples, evaluation, reasons: vec![] };
     let limits: Vec<_> = outcome.limits.iter().map(ToString::to_string).collect();
     let failed = theory.clauses.is_empty() || exact && !evaluation.wrong.is_empty();
     let mut lines = theory.lines(terms);
@@ -199,37 +197,27 @@ fn show_outcome(
     )))
 }
 
-fn cross_validate(
-    terms: &mut Terms,
-    learner: &Learner,
-    task: &Task,
-    folds: &[Vec<Example>],
+fn show_folds(
+    terms: &Terms,
+    results: &CrossValidation,
+    wanted: usize,
     context: &Context,
-    clear: impl Fn(),
 ) -> Result<(), Failure> {
-    let mut results = vec![];
-    for fold in folds {
-        let (outcome, Some(evaluation)) = learner.hold_out(terms, task, fold)? else { break };
-        results.push((outcome.theory, evaluation.confusion));
-    }
-    clear();
-    let pooled = results.iter().map(|result| result.1).sum();
+    let (pooled, results) = (results.pooled(), &results.folds);
     let lines = results.iter().zip(1..).map(|((theory, confusion), number)| {
         format!("fold {number}: {} literals, {}", theory.size(), report::scores_line(confusion))
     });
     context.print(lines.chain(report::confusion_lines(&pooled)).map(|line| format!("% {line}")), || {
-        let fold = |(theory, confusion): &(hornwood::induce::Theory, _)| {
+        let fold = |(theory, confusion): &(Theory, _)| {
             let scores = report::confusion_json(confusion);
             json!({ "program": theory.lines(terms), "literals": theory.size(), "scores": scores })
         };
         json!({ "folds": Vec::from_iter(results.iter().map(fold)), "scores": report::confusion_json(&pooled) })
     })?;
     match context.deadline.check() {
-        Err(cause) if results.len() < folds.len() => Err(Failure::NoResult(format!(
-            "only {} of {} folds are scored: {cause}",
-            results.len(),
-            folds.len()
-        ))),
+        Err(cause) if results.len() < wanted => {
+            Err(Failure::NoResult(format!("only {} of {wanted} folds are scored: {cause}", results.len())))
+        }
         _ => Ok(()),
     }
 }
@@ -245,6 +233,7 @@ fn show_settings(learner: &Learner, task: &Task, context: &Context) -> Result<()
         "recursion": bias.recursion,
         "invention": bias.invention,
         "negation": bias.negation,
+        "exclude": bias.excluded,
         "max_vars": limits.max_vars,
         "max_body": limits.max_body,
         "max_depth": limits.max_depth,

@@ -59,14 +59,18 @@ pub struct Scored<'a> {
     pub theory: &'a Theory,
     pub examples: &'a [Example],
     pub evaluation: &'a Evaluation,
+    /// The explanation of each wrong example, as comments, if they were asked for.
+    pub reasons: Vec<String>,
 }
 
 impl Scored<'_> {
-    fn wrong(&self, positive: bool) -> impl Iterator<Item = String> {
-        let wrong = self.evaluation.wrong.iter().map(|&position| &self.examples[position]);
+    /// The wrong examples of one class, each with its explanation or an empty one.
+    fn wrong(&self, positive: bool) -> impl Iterator<Item = (String, &str)> {
+        let reasons = self.reasons.iter().map(String::as_str).chain(std::iter::repeat(""));
+        let wrong = self.evaluation.wrong.iter().map(|&position| &self.examples[position]).zip(reasons);
         wrong
-            .filter(move |example| example.positive == positive)
-            .map(|example| self.terms.display(example.atom).to_string())
+            .filter(move |(example, _)| example.positive == positive)
+            .map(|(example, reason)| (self.terms.display(example.atom).to_string(), reason))
     }
 
     /// The coverage of each rule, the scores, and up to `most` wrong examples of each class.
@@ -79,7 +83,10 @@ impl Scored<'_> {
             (true, confusion.false_negatives, "positive, not proved"),
             (false, confusion.false_positives, "negative, proved"),
         ] {
-            lines.extend(self.wrong(positive).take(most).map(|atom| format!("{what}: {atom}")));
+            for (atom, reason) in self.wrong(positive).take(most) {
+                lines.push(format!("{what}: {atom}"));
+                lines.extend(reason.lines().map(|line| line.replacen('%', " ", 1)));
+            }
             lines
                 .extend((count > most).then(|| format!("{what}: {} more, which --json lists", count - most)));
         }
@@ -93,15 +100,17 @@ impl Scored<'_> {
             let clause = clause.display(self.terms).to_string();
             json!({ "clause": clause, "positives": pos, "negatives": neg })
         };
+        let atoms = |positive| Vec::from_iter(self.wrong(positive).map(|(atom, _)| atom));
         json!({
-            "program": self.theory.lines(self.terms),
-            "literals": self.theory.size(),
-            "rules": Vec::from_iter(self.theory.clauses.iter().zip(coverage.iter().copied()).map(rule)),
-            "scores": confusion_json(confusion),
-            "positives_not_proved": Vec::from_iter(self.wrong(true)),
-            "negatives_proved": Vec::from_iter(self.wrong(false)),
-            "proof_errors": faults.errors,
-            "proofs_cut_off": faults.cut_off,
-        })
+                   "program": self.theory.lines(self.terms),
+                   "literals": self.theory.size(),
+                   "rules": Vec::from_iter(self.theory.clauses.iter().zip(coverage.iter().copied()).map(rule)),
+                   "scores": confusion_json(confusion),
+                   "positives_not_proved": atoms(true),
+                   "negatives_proved": atoms(false),
+        "explanations": (!self.reasons.is_empty()).then(|| Value::from_iter(self.wrong(true).chain(self.wrong(false)))),
+                   "proof_errors": faults.errors,
+                   "proofs_cut_off": faults.cut_off,
+               })
     }
 }

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use hornwood::task::{Inputs, Layout, Task};
+use hornwood::task::{Example, Inputs, Layout, Task};
 use hornwood::term::Terms;
 
 use crate::common::{Context, Failure, note};
+
+pub const WHERE_EXAMPLES_GO: &str =
+    "write each as pos(target(a, b)). or, for tables, give --target or --label";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Table options")]
@@ -28,17 +31,30 @@ pub struct TableOptions {
 }
 
 impl TableOptions {
-    fn layout(&self) -> Layout {
+    fn inputs(&self, paths: &[PathBuf]) -> Inputs {
         let [target, negatives, label, positive] =
             [&self.target, &self.negatives, &self.label, &self.positive].map(Clone::clone);
-        Layout { target, negatives, label, positive, header: self.header }
+        Inputs {
+            layout: Layout { target, negatives, label, positive, header: self.header },
+            ..Inputs::of(paths)
+        }
     }
 
     /// Loads a task and shows its warnings.
     pub fn load(&self, terms: &mut Terms, paths: &[PathBuf], context: &Context) -> Result<Task, Failure> {
-        let inputs = Inputs { paths: paths.into(), layout: self.layout(), ..Inputs::default() };
-        let task = inputs.load(terms, &context.deadline)?;
+        let task = self.inputs(paths).load(terms, &context.deadline)?;
         task.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
         Ok(task)
+    }
+
+    /// Loads held-out examples for a task.
+    pub fn examples(
+        &self,
+        terms: &mut Terms,
+        task: &Task,
+        paths: &[PathBuf],
+        context: &Context,
+    ) -> Result<Vec<Example>, Failure> {
+        Ok(self.inputs(paths).examples_for(terms, task, &context.deadline)?)
     }
 }

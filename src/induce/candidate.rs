@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 
 use super::cover::Counts;
-use super::evaluate::Judge;
+use super::judge::Judge;
 use super::problem::Problem;
 use super::space::World;
 use super::{Faults, Theory};
@@ -66,8 +66,8 @@ impl Problem<'_> {
         let (theory, size) = self.with_helper(world.terms, theory, size);
         let mut program = theory.program(world.terms, self.background);
         world.terms.functor(self.head.template).into_iter().for_each(|target| _ = program.declare(target));
-        let deadline = self.learner.deadline_with_grace();
-        let mut judge = Judge::new(&program, self.learner.proof_steps, &deadline, trial != Trial::Flat);
+        let budget = self.learner.proof_budget_with_grace();
+        let mut judge = Judge::new(&program, &budget, trial != Trial::Flat);
         let mut candidate = Candidate::new(theory, size, self.cases.len());
         let mut order = Vec::from_iter(0..self.cases.len());
         if trial != Trial::Flat {

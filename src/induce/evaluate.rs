@@ -1,172 +1,42 @@
-//! Scoring a theory by running it on examples.
+//! Running a theory on examples.
 
-use super::Theory;
+use super::judge::Judge;
+use super::{Evaluation, Theory};
+use crate::collections::{HashMap, IndexMap};
 use crate::prove::{Halt, Program, Prover};
 use crate::task::Example;
-use crate::term::{Clause, Term, Terms};
-use crate::{Deadline, Interrupt};
+use crate::term::{Clause, Functor, Symbol, Term, Terms};
+use crate::{Budget, Interrupt};
 
-/// A confusion matrix.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Confusion {
-    /// Positive examples that are proved.
-    pub true_positives: usize,
-    /// Positive examples that are not.
-    pub false_negatives: usize,
-    /// Negative examples that are proved.
-    pub false_positives: usize,
-    /// Negative examples that are not.
-    pub true_negatives: usize,
-}
+/// With more clauses than this for one target, running each once may beat trying them all on each example.
+const MANY_CLAUSES: usize = 8;
 
-fn share(part: usize, rest: usize) -> Option<f64> {
-    (part + rest > 0).then(|| part as f64 / (part + rest) as f64)
-}
-
-impl Confusion {
-    /// The share of examples that are right. Each score is `None` if it would be 0/0.
-    pub fn accuracy(&self) -> Option<f64> {
-        share(self.true_positives + self.true_negatives, self.false_positives + self.false_negatives)
-    }
-
-    /// The share of proved examples that are positive.
-    pub fn precision(&self) -> Option<f64> {
-        share(self.true_positives, self.false_positives)
-    }
-
-    /// The share of positive examples that are proved.
-    pub fn recall(&self) -> Option<f64> {
-        share(self.true_positives, self.false_negatives)
-    }
-
-    /// The mean of the accuracies on the two classes.
-    pub fn balanced_accuracy(&self) -> Option<f64> {
-        Some((self.recall()? + share(self.true_negatives, self.false_positives)?) / 2.0)
-    }
-
-    fn record(&mut self, positive: bool, proved: bool) {
-        *match (positive, proved) {
-            (true, true) => &mut self.true_positives,
-            (true, false) => &mut self.false_negatives,
-            (false, true) => &mut self.false_positives,
-            (false, false) => &mut self.true_negatives,
-        } += 1;
-    }
-}
-
-impl std::iter::Sum for Confusion {
-    fn sum<I: Iterator<Item = Self>>(matrices: I) -> Self {
-        matrices.fold(Self::default(), |a, b| Self {
-            true_positives: a.true_positives + b.true_positives,
-            false_negatives: a.false_negatives + b.false_negatives,
-            false_positives: a.false_positives + b.false_positives,
-            true_negatives: a.true_negatives + b.true_negatives,
-        })
-    }
-}
-
-/// The proofs that gave no answer. Each counts as a failure.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Faults {
-    /// How many raised an error.
-    pub errors: usize,
-    /// How many ran out of steps or memory.
-    pub cut_off: usize,
-    /// The first of each kind, with its goal.
-    pub first: Vec<String>,
-}
-
-impl Faults {
-    pub(super) fn record(&mut self, terms: &Terms, halt: &Halt, goal: Term) {
-        let count = match halt {
-            Halt::Error { .. } => &mut self.errors,
-            Halt::OutOfSteps | Halt::OutOfMemory => &mut self.cut_off,
-            Halt::Interrupted(_) => return,
-        };
-        *count += 1;
-        if *count == 1 {
-            self.first.push(format!("{}: {halt}", terms.display(goal).abridged(100)));
-        }
-    }
-
-    pub(super) fn add(&mut self, other: Self) {
-        if self.first.is_empty() {
-            self.first = other.first;
-        }
-        (self.errors, self.cut_off) = (self.errors + other.errors, self.cut_off + other.cut_off);
-    }
-}
-
-/// How a theory does on some examples.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Evaluation {
-    /// The whole theory's results.
-    pub confusion: Confusion,
-    /// For each clause, the positive and the negative examples that it proves.
-    pub coverage: Vec<(usize, usize)>,
-    /// The positions of the examples that it gets wrong.
-    pub wrong: Vec<usize>,
-    /// The examples whose proofs gave no answer.
-    pub faults: Faults,
-}
-
-/// Proves atoms, each with its example's own facts.
-pub(super) struct Judge<'p> {
-    program: &'p Program,
-    prover: Prover<'p>,
-    steps: u64,
-    deadline: &'p Deadline,
-    plain: bool,
-    pub work: u64,
-}
-
-impl<'p> Judge<'p> {
-    /// A `plain` judge tables only what the program declares, as SWI-Prolog does.
-    pub fn new(program: &'p Program, steps: u64, deadline: &'p Deadline, plain: bool) -> Self {
-        Self {
-            program,
-            prover: Self::prover(program, steps, deadline, plain),
-            steps,
-            deadline,
-            plain,
-            work: 0,
-        }
-    }
-
-    fn prover<'q>(program: &'q Program, steps: u64, deadline: &Deadline, plain: bool) -> Prover<'q> {
-        let prover = Prover::new(program).with_steps(steps).with_deadline(deadline.clone());
-        if plain { prover.without_automatic_tables() } else { prover }
-    }
-
-    pub fn holds(&mut self, terms: &mut Terms, goal: Term, example: &Example) -> Result<bool, Halt> {
-        const WORK_BETWEEN_CHECKS: u64 = 1 << 14;
-        let own = (!example.facts.is_empty()).then(|| example.context(terms, self.program));
-        let (held, steps) = match &own {
-            None => (self.prover.holds(terms, goal), self.prover.steps_used()),
-            Some(own) => {
-                let mut prover = Self::prover(own, self.steps, self.deadline, self.plain);
-                (prover.holds(terms, goal), prover.steps_used() + 100)
-            }
-        };
-        self.work += steps;
-        if self.work % WORK_BETWEEN_CHECKS < steps {
-            self.deadline.check()?;
-        }
-        held
-    }
-}
+/// The positions of some clauses in a theory.
+type Clauses = smallvec::SmallVec<[usize; 2]>;
 
 impl Theory {
-    /// Runs the theory on each example, for at most `steps` steps each.
+    /// Whether each example's atom is proved. Each proof has the whole budget.
+    pub fn predict(
+        &self,
+        terms: &mut Terms,
+        background: &Program,
+        examples: &[Example],
+        budget: &Budget,
+    ) -> Result<Vec<bool>, Halt> {
+        let program = self.program_for(terms, background, examples);
+        let mut judge = Judge::new(&program, budget, false);
+        examples.iter().map(|example| judge.holds(terms, example.atom, example)).collect()
+    }
+
+    /// Scores the theory. Each proof has the whole budget, and one that gives no answer counts as failed.
     pub fn evaluate(
         &self,
         terms: &mut Terms,
         background: &Program,
         examples: &[Example],
-        steps: u64,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Evaluation, Interrupt> {
-        self.evaluate_knowing(terms, background, examples, &[], steps, deadline)
+        self.evaluate_knowing(terms, background, examples, &[], budget)
     }
 
     /// As [`Self::evaluate`], but skips the examples that are known to have no proof.
@@ -176,44 +46,116 @@ impl Theory {
         background: &Program,
         examples: &[Example],
         unproved: &[bool],
-        steps: u64,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Evaluation, Interrupt> {
-        // Each clause also goes in under a name of its own, to be run apart.
-        let names: Vec<_> =
-            (0..self.clauses.len()).map(|index| terms.symbol(&format!("$clause{index}"))).collect();
-        let apart = |(clause, &name): (&Clause, _)| Clause {
-            head: terms.compound(name, &[clause.head]),
-            body: clause.body.clone(),
-        };
-        let apart: Vec<_> = self.clauses.iter().zip(&names).map(apart).collect();
-        let mut program = self.program(terms, background).with_clauses(terms, &apart);
-        examples
-            .iter()
-            .filter_map(|example| terms.functor(example.atom))
-            .for_each(|target| _ = program.declare(target));
-        let mut judge = Judge::new(&program, steps, deadline, false);
-        let mut evaluation = Evaluation { coverage: vec![(0, 0); names.len()], ..Evaluation::default() };
-        for (index, example) in examples.iter().enumerate() {
-            let proved = !unproved.get(index).is_some_and(|&unproved| unproved)
-                && match judge.holds(terms, example.atom, example) {
-                    Ok(proved) => proved,
-                    Err(Halt::Interrupted(interrupt)) => return Err(interrupt),
-                    Err(halt) => {
-                        evaluation.faults.record(terms, &halt, example.atom);
-                        false
-                    }
-                };
+        let mut by_target: IndexMap<_, Clauses> = IndexMap::default();
+        for (at, clause) in self.clauses.iter().enumerate() {
+            by_target.entry(terms.functor(clause.head)).or_default().push(at);
+        }
+        let is_all_ours =
+            |target: Option<Functor>| target.is_some_and(|target| !background.has_clauses(target));
+        let program = self.program_for(terms, background, examples);
+        let extension = by_target
+            .values()
+            .any(|clauses| clauses.len() > MANY_CLAUSES)
+            .then(|| self.extension(terms, &program, examples, budget))
+            .flatten();
+        let credit = terms.symbol("$credit");
+        let credits = self.clauses.iter().zip(0..).map(|(clause, at)| {
+            let (head, body) = ([clause.head, terms.int(at)], terms.conjunction(&clause.body));
+            let once = terms.symbol("once");
+            Clause { head: terms.compound(credit, &head), body: vec![terms.compound(once, &[body])] }
+        });
+        let credits: Vec<_> = credits.collect();
+        let program = program.with_clauses(terms, &credits);
+
+        let mut judge = Judge::new(&program, budget, false);
+        let mut evaluation =
+            Evaluation { coverage: vec![(0, 0); self.clauses.len()], ..Evaluation::default() };
+        for (position, example) in examples.iter().enumerate() {
+            let target = terms.functor(example.atom);
+            let listed =
+                extension.as_ref().map(|atoms| atoms.get(&example.atom).cloned().unwrap_or_default());
+            let held = match &listed {
+                _ if unproved.get(position) == Some(&true) => Ok(false),
+                Some(clauses) if is_all_ours(target) => Ok(!clauses.is_empty()),
+                _ => judge.holds(terms, example.atom, example),
+            };
+            match &held {
+                Err(Halt::Interrupted(interrupt)) => return Err(*interrupt),
+                Err(halt) => evaluation.faults.record(terms, halt, example.atom),
+                Ok(_) => {}
+            }
+            let proved = held == Ok(true);
             evaluation.confusion.record(example.positive, proved);
-            evaluation.wrong.extend((proved != example.positive).then_some(index));
-            for (&name, (pos, neg)) in names.iter().zip(&mut evaluation.coverage).filter(|_| proved) {
-                let alone = names.len() == 1
-                    && terms.functor(example.atom).is_some_and(|target| !background.has_clauses(target));
-                let goal = terms.compound(name, &[example.atom]);
-                *(if example.positive { pos } else { neg }) +=
-                    usize::from(alone || judge.holds(terms, goal, example) == Ok(true));
+            evaluation.wrong.extend((proved != example.positive).then_some(position));
+            let Some(own) = by_target.get(&target).filter(|_| proved) else { continue };
+            let credited = match listed {
+                Some(clauses) => clauses,
+                None if own.len() == 1 && is_all_ours(target) && example.facts.is_empty() => own.clone(),
+                None => {
+                    let (goal, mut clauses) =
+                        (terms.compound(credit, &[example.atom, Term::var(0)]), Clauses::new());
+                    // A clause that gives no answer ends the count, but an earlier one has proved the example.
+                    _ = judge.ask(terms, example, |terms, prover| {
+                        prover.start(terms, goal);
+                        while let Some(answer) = prover.next_answer(terms)? {
+                            clauses.extend(terms.as_int(terms.args(answer)[1]).map(|at| at as usize));
+                        }
+                        Ok(())
+                    });
+                    clauses
+                }
+            };
+            for at in credited {
+                let (pos, neg) = &mut evaluation.coverage[at];
+                *(if example.positive { pos } else { neg }) += 1;
             }
         }
         Ok(evaluation)
+    }
+
+    /// The background with this theory, in which the examples' predicates fail if they have no clauses.
+    pub(super) fn program_for(
+        &self,
+        terms: &mut Terms,
+        background: &Program,
+        examples: &[Example],
+    ) -> Program {
+        let mut program = self.program(terms, background);
+        let targets = examples.iter().filter_map(|example| terms.functor(example.atom));
+        targets.for_each(|target| _ = (!program.defines(target)).then(|| program.declare(target)));
+        program
+    }
+
+    /// Every atom that the theory proves, with the clauses that do, if the theory is Datalog and listing them
+    /// takes fewer steps than trying its clauses on each example would.
+    fn extension(
+        &self,
+        terms: &mut Terms,
+        program: &Program,
+        examples: &[Example],
+        budget: &Budget,
+    ) -> Option<HashMap<Term, Clauses>> {
+        let is_datalog =
+            |clause: &Clause| terms.functor(clause.head).is_some_and(|head| program.is_tabular(terms, head));
+        if !self.clauses.iter().all(is_datalog) || examples.iter().any(|example| !example.facts.is_empty()) {
+            return None;
+        }
+        let mut steps = (examples.len() * self.clauses.len() / 4) as u64;
+        let mut prover = Prover::new(program).with_deadline(budget.deadline.clone());
+        let mut atoms: HashMap<Term, Clauses> = HashMap::default();
+        for (at, clause) in self.clauses.iter().enumerate() {
+            let goal = [&[terms.compound(Symbol::UNIFY, &[clause.head; 2])], &clause.body[..]].concat();
+            let goal = terms.conjunction(&goal);
+            prover.set_steps(steps);
+            for answer in prover.answers(terms, goal).ok()? {
+                let first = terms.operands(Symbol::COMMA, answer)[0];
+                let clauses = atoms.entry(terms.args(first)[0]).or_default();
+                clauses.extend((clauses.last() != Some(&at)).then_some(at));
+            }
+            steps = steps.checked_sub(prover.steps_used())?;
+        }
+        Some(atoms)
     }
 }

@@ -2,7 +2,7 @@
 
 use rand::seq::SliceRandom;
 
-use super::{Evaluation, LearnError, Learner, Outcome};
+use super::{Confusion, LearnError, Learner, Outcome, Theory};
 use crate::collections::{HashSet, IndexMap};
 use crate::random::seeded;
 use crate::task::{Example, Task};
@@ -35,23 +35,64 @@ pub fn stratified_folds(
     Ok(folds)
 }
 
+/// The results of cross-validation.
+#[derive(Clone, Debug, Default)]
+pub struct CrossValidation {
+    /// For each fold, the theory learned without it, and how that does on it. If the deadline passes, the
+    /// later folds are missing.
+    pub folds: Vec<(Theory, Confusion)>,
+}
+
+impl CrossValidation {
+    /// The results on all the folds together.
+    pub fn pooled(&self) -> Confusion {
+        self.folds.iter().map(|fold| fold.1).sum()
+    }
+}
+
 impl Learner {
-    /// Learns from the task's examples that are not in `fold`, and scores the result on `fold`.
-    ///
-    /// There is no score if the deadline passes first.
-    pub fn hold_out(
+    /// Learns from the task's examples that are not in `fold`.
+    pub fn learn_without(
         &self,
         terms: &mut Terms,
         task: &Task,
         fold: &[Example],
-    ) -> Result<(Outcome, Option<Evaluation>), LearnError> {
+    ) -> Result<Outcome, LearnError> {
         let held: HashSet<_> = fold.iter().map(|example| (example.atom, &example.facts)).collect();
         let mut training = task.clone();
         training.examples.retain(|example| !held.contains(&(example.atom, &example.facts)));
-        let outcome = self.learn(terms, &training)?;
-        let evaluation = self.deadline.check().and_then(|()| {
-            outcome.theory.evaluate(terms, &task.background, fold, self.proof_steps, &self.deadline)
-        });
-        Ok((outcome, evaluation.ok()))
+        self.learn(terms, &training)
+    }
+
+    /// Scores each fold with a theory learned from the other folds and the rest of the task's examples.
+    ///
+    /// ```
+    /// use hornwood::induce::{Learner, stratified_folds};
+    /// use hornwood::{Deadline, task::Task, term::Terms};
+    ///
+    /// let terms = &mut Terms::new();
+    /// let task = Task::load(terms, &["examples/patients.pl"], &Deadline::default())?;
+    /// let folds = stratified_folds(terms, &task.examples, 2, 0)?;
+    /// let pooled = Learner::default().cross_validate(terms, &task, &folds)?.pooled();
+    /// assert_eq!(pooled.true_positives + pooled.false_negatives, 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cross_validate(
+        &self,
+        terms: &mut Terms,
+        task: &Task,
+        folds: &[Vec<Example>],
+    ) -> Result<CrossValidation, LearnError> {
+        let (known, mut whole) = (HashSet::from_iter(&task.examples), task.clone());
+        whole.examples.extend(folds.iter().flatten().filter(|example| !known.contains(example)).cloned());
+        let (mut results, budget) = (CrossValidation::default(), self.proof_budget());
+        for fold in folds {
+            let theory = self.learn_without(terms, &whole, fold)?.theory;
+            let scored =
+                self.deadline.check().and_then(|()| theory.evaluate(terms, &task.background, fold, &budget));
+            let Ok(evaluation) = scored else { break };
+            results.folds.push((theory, evaluation.confusion));
+        }
+        Ok(results)
     }
 }

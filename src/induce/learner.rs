@@ -3,15 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::constraints::Constraints;
 use super::problem::{Problem, Report};
-use super::space::open_mode;
+use super::targets::targets;
 use super::{LearnError, Outcome, Progress, Stop, Theory};
-use crate::Deadline;
-use crate::collections::IndexMap;
-use crate::task::{Bias, Flow, Mode, Place, Task};
-use crate::term::{Substitution, Term, Terms};
+use crate::collections::HashSet;
+use crate::prove::Halt;
+use crate::task::{Example, Task};
+use crate::term::Terms;
+use crate::{Budget, Deadline};
 
-const MAX_ARITY: usize = 100;
+/// How often the search is run again, with the atoms that broke a constraint as negatives.
+const MAX_RELEARNING: usize = 3;
 /// How long running the best theory on the examples may take once the deadline has passed.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -81,48 +84,100 @@ impl Default for Learner {
 impl Learner {
     /// Learns each target in turn. A later one may call the earlier ones, if the bias lets it.
     pub fn learn(&self, terms: &mut Terms, task: &Task) -> Result<Outcome, LearnError> {
-        let targets = targets(terms, task)?;
-        let (mut theory, mut report) = (Theory::default(), Report::default());
-        let mut unproved = vec![false; task.examples.len()];
-        let mut background = task.background.clone();
-        for (head, positions) in &targets {
-            let examples: Vec<_> = positions.iter().map(|&position| &task.examples[position]).collect();
-            let found = Problem::solve(terms, self, &background, &task.bias, head, &examples, &mut report);
-            positions
-                .iter()
-                .zip(found.unproved)
-                .for_each(|(&position, known)| unproved[position] = known && targets.len() == 1);
-            background = found.theory.program(terms, &background);
-            terms
-                .functor(head.template)
-                .into_iter()
-                .for_each(|target| report.tables.outdate(terms, &background, target));
-            theory.clauses.extend(found.theory.clauses);
-            theory.tabled.extend(found.theory.tabled);
+        let mut report = Report::default();
+        let (mut theory, mut unproved) =
+            self.search(terms, task, &task.examples, task.examples.len(), &mut report)?;
+        if let Some(constraints) = Constraints::new(terms, task, &self.proof_budget()) {
+            unproved.clear();
+            if let Err(halt) = self.obey(terms, task, &constraints, &mut theory, &mut report) {
+                report.note(format!("the constraints could not be checked: {halt}"));
+            }
         }
         let Report { stop, limits, faults, mut notes, steps, .. } = report;
-        let mut stop = stop.unwrap_or(Stop::Exhausted);
-        let mut evaluate = |deadline| {
-            theory.evaluate_knowing(
-                terms,
-                &task.background,
-                &task.examples,
-                &unproved,
-                self.proof_steps,
-                deadline,
-            )
+        let mut evaluate = |deadline: &Deadline| {
+            let budget = self.proof_budget().until(deadline);
+            theory.evaluate_knowing(terms, &task.background, &task.examples, &unproved, &budget)
         };
-        let grace;
-        let evaluation = match self.deadline.check().and_then(|()| evaluate(&self.deadline)) {
-            Ok(evaluation) => evaluation,
+        let (stop, evaluation) = match self.deadline.check().and_then(|()| evaluate(&self.deadline)) {
+            Ok(evaluation) => (stop.unwrap_or(Stop::Exhausted), evaluation),
             Err(interrupt) => {
-                (stop, grace) = (Stop::Interrupted(interrupt), Deadline::after(GRACE));
-                evaluate(&grace)
-                    .inspect_err(|_| notes.push("there was no time to score the program".into()))
-                    .unwrap_or_default()
+                let late = evaluate(&Deadline::after(GRACE));
+                notes.extend(late.is_err().then(|| "there was no time to score the program".into()));
+                (Stop::Interrupted(interrupt), late.unwrap_or_default())
             }
         };
         Ok(Outcome { theory, evaluation, stop, limits, faults, notes, steps })
+    }
+
+    /// A theory, and the examples that it is known not to prove. Those from position `given` on are not the
+    /// user's own.
+    fn search(
+        &self,
+        terms: &mut Terms,
+        task: &Task,
+        examples: &[Example],
+        given: usize,
+        report: &mut Report,
+    ) -> Result<(Theory, Vec<bool>), LearnError> {
+        let targets = targets(terms, &task.bias, examples)?;
+        let (mut theory, mut background) = (Theory::default(), task.background.clone());
+        let mut unproved = vec![false; examples.len()];
+        report.tables = Default::default();
+        for (head, positions) in &targets {
+            let own: Vec<_> = positions.iter().map(|&position| &examples[position]).collect();
+            let derived = positions.iter().filter(|&&position| position >= given).count() as u32;
+            let found = Problem::solve(terms, self, &background, &task.bias, head, (&own, derived), report);
+            for (&position, known) in positions.iter().zip(found.unproved) {
+                unproved[position] = known && targets.len() == 1;
+            }
+            background = found.theory.program(terms, &background);
+            if let Some(target) = terms.functor(head.template) {
+                report.tables.outdate(terms, &background, target);
+            }
+            theory.clauses.extend(found.theory.clauses);
+            theory.tabled.extend(found.theory.tabled);
+        }
+        Ok((theory, unproved))
+    }
+
+    /// Learns again while the theory breaks a constraint, and then mends what still does.
+    fn obey(
+        &self,
+        terms: &mut Terms,
+        task: &Task,
+        constraints: &Constraints,
+        theory: &mut Theory,
+        report: &mut Report,
+    ) -> Result<(), Halt> {
+        let (mut given, mut derived) = (task.examples.clone(), vec![]);
+        for _ in 0..MAX_RELEARNING {
+            let breaches = constraints.breaches(terms, theory)?;
+            if breaches.is_empty() {
+                return Ok(());
+            }
+            let blamed: HashSet<_> = breaches.iter().map(|breach| (breach.atom, &breach.facts)).collect();
+            let is_overruled =
+                |example: &mut Example| example.positive && blamed.contains(&(example.atom, &example.facts));
+            if let [first, more @ ..] = &Vec::from_iter(given.extract_if(.., is_overruled))[..] {
+                let (atom, count) = (terms.display(first.atom).abridged(100), more.len() + 1);
+                report
+                    .note(format!("a constraint overrules {count} of the positive examples, such as {atom}"));
+            }
+            derived.extend(breaches);
+            match self.search(terms, task, &[&given[..], &derived].concat(), given.len(), report) {
+                Ok((relearned, _)) => *theory = relearned,
+                Err(_) => *theory = Theory::default(),
+            }
+        }
+        for clause in constraints.enforce(terms, theory)? {
+            report.note(format!("this rule breaks a constraint, and is left out: {}", clause.display(terms)));
+        }
+        Ok(())
+    }
+
+    /// The budget for one proof, and for scoring a theory on each example.
+    pub fn proof_budget(&self) -> Budget {
+        Budget::of(self.proof_steps).until(&self.deadline)
     }
 
     /// A number of steps, scaled by the effort.
@@ -130,93 +185,9 @@ impl Learner {
         (steps * self.effort) as u64
     }
 
-    /// The deadline for checking a theory that is already found.
-    pub(super) fn deadline_with_grace(&self) -> Deadline {
-        self.deadline.check().map_or_else(|_| Deadline::after(GRACE), |()| self.deadline.clone())
+    /// The budget for checking a theory that is already found.
+    pub(super) fn proof_budget_with_grace(&self) -> Budget {
+        let budget = self.proof_budget();
+        if self.deadline.check().is_ok() { budget } else { budget.until(&Deadline::after(GRACE)) }
     }
-}
-
-/// Each form of head, with the positions of its examples: positives first.
-fn targets(terms: &mut Terms, task: &Task) -> Result<Vec<(Mode, Vec<usize>)>, LearnError> {
-    let Bias { heads, either, .. } = &task.bias;
-    let mut modes: Vec<Mode> = heads.iter().chain(either).cloned().collect();
-    let plain: Vec<_> = modes
-        .iter()
-        .map(|mode| terms.functor(mode.template).filter(|&f| mode.template == terms.most_general(f)))
-        .collect();
-    let mut groups: IndexMap<usize, Vec<usize>> = IndexMap::default();
-    let mut undeclared: IndexMap<_, usize> = IndexMap::default();
-    for (position, example) in task.examples.iter().enumerate() {
-        let Some(functor) = terms.functor(example.atom) else { continue };
-        let fits = |at: &usize| {
-            plain[*at].map_or_else(
-                || Substitution::matching(terms, modes[*at].template, example.atom).is_some(),
-                |own| own == functor,
-            )
-        };
-        let mode = (0..plain.len()).find(fits).unwrap_or_else(|| {
-            *undeclared.entry(functor).or_insert_with(|| {
-                modes.push(open_mode(terms, functor));
-                modes.len() - 1
-            })
-        });
-        groups.entry(mode).or_default().push(position);
-    }
-    if let Some((&functor, _)) =
-        undeclared.first().filter(|_| !heads.is_empty() && undeclared.len() == groups.len())
-    {
-        return Err(LearnError::Undeclared(terms.indicator(functor)));
-    }
-    let mut targets = vec![];
-    for (mode, mut positions) in groups {
-        let functor = terms.functor(modes[mode].template);
-        if let Some(functor) = functor
-            .filter(|&f| f.arity > MAX_ARITY || crate::prove::is_protected(terms.name(f.name), f.arity))
-        {
-            return Err(LearnError::BadTarget(terms.indicator(functor)));
-        }
-        positions.sort_by_key(|&position| !task.examples[position].positive);
-        targets.extend(by_constants(terms, task, &modes[mode], positions));
-    }
-    targets.retain(|(_, positions)| task.examples[positions[0]].positive);
-    if targets.is_empty() { Err(LearnError::NoPositives) } else { Ok(targets) }
-}
-
-/// Splits a head such as `class(+animal, #kind)` into a head for each constant.
-fn by_constants(
-    terms: &mut Terms,
-    task: &Task,
-    mode: &Mode,
-    positions: Vec<usize>,
-) -> Vec<(Mode, Vec<usize>)> {
-    let body = || {
-        task.bias.body.iter().filter(|other| other.template != mode.template).flat_map(|other| &other.places)
-    };
-    let is_constant = |at: usize| match mode.places[at] {
-        // As in Aleph, an output that no body literal can give is a constant.
-        Place { flow: Flow::Out, type_name: name @ Some(_) } => {
-            body().count() > 0
-                && task.bias.either.is_empty()
-                && !task.bias.arithmetic.bounds
-                && body().all(|other| other.type_name.is_some() && other.type_name != name)
-        }
-        place => place.flow == Flow::Constant,
-    };
-    if !(0..mode.places.len()).any(is_constant) {
-        return vec![(mode.clone(), positions)];
-    }
-    let mut heads: IndexMap<Term, Vec<usize>> = IndexMap::default();
-    for position in positions {
-        let theta =
-            Substitution::matching(terms, mode.template, task.examples[position].atom).unwrap_or_default();
-        let head = Substitution::from_iter(theta.iter().filter(|&(place, _)| is_constant(place)))
-            .apply(terms, mode.template);
-        heads.entry(terms.renumber(head)).or_default().push(position);
-    }
-    let places: Vec<_> =
-        (0..mode.places.len()).filter(|&at| !is_constant(at)).map(|at| mode.places[at]).collect();
-    heads
-        .into_iter()
-        .map(|(template, positions)| (Mode { template, places: places.clone(), recall: None }, positions))
-        .collect()
 }

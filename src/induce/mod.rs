@@ -18,22 +18,28 @@
 //! ```
 
 mod candidate;
+mod constraints;
 mod cover;
 mod evaluate;
+mod explain;
 mod flat;
 mod folds;
 mod invention;
+mod judge;
 mod learner;
 mod outcome;
 mod presume;
 mod price;
 mod problem;
 mod recursion;
+mod score;
 mod space;
+mod targets;
 mod theory;
 
-pub use evaluate::{Confusion, Evaluation, Faults};
-pub use folds::stratified_folds;
+pub use explain::{Explanation, Failure};
+pub use folds::{CrossValidation, stratified_folds};
 pub use learner::{Learner, Parts};
 pub use outcome::{LearnError, Limit, Outcome, Progress, Stop};
+pub use score::{Confusion, Evaluation, Faults};
 pub use theory::Theory;

@@ -115,7 +115,9 @@ pub struct Progress {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LearnError {
     /// There is no positive example.
-    #[error("there are no positive examples; write each as pos(target(a, b)).")]
+    #[error(
+        "there are no positive examples; write each as pos(target(a, b)). or, for tables, name the target or the label"
+    )]
     NoPositives,
     /// The bias declares targets, and these examples are of none of them.
     #[error(

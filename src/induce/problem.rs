@@ -40,7 +40,7 @@ impl Report {
         self.stop = Some(self.stop.map_or(stop, |earlier| earlier.and(stop)));
     }
 
-    fn note(&mut self, note: String) {
+    pub fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
@@ -65,14 +65,14 @@ pub(super) struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    /// `examples` has the positives first.
+    /// `examples` has the positives first. The last `derived` of them come from constraints.
     pub fn solve(
         terms: &mut Terms,
         learner: &'a Learner,
         background: &'a Program,
         bias: &'a Bias,
         head: &'a Mode,
-        examples: &'a [&'a Example],
+        (examples, derived): (&'a [&'a Example], u32),
         report: &'a mut Report,
     ) -> Candidate {
         let plain =
@@ -98,11 +98,12 @@ impl<'a> Problem<'a> {
         let language =
             Language::new(terms, &contexts, &mut report.tables, bias, head, &cases, &learner.deadline);
         language.warnings.iter().for_each(|warning| report.note(warning.clone()));
-        let presumed = presume::negatives(terms, &language, &cases, total, learner.seed);
+        let given = Counts { neg: total.neg - derived, ..total };
+        let presumed = presume::negatives(terms, &language, &cases, given, learner.seed);
         total.presumed = presumed.len() as u32;
         cases.extend(presumed);
         let name = terms.functor(head.template).map(|functor| terms.indicator(functor)).unwrap_or_default();
-        if total.neg == 0 {
+        if given.neg == 0 {
             let outcome = match total.presumed {
                 0 => "and the background has nothing like its positives to tell them from; add some",
                 _ => "so the world is taken as closed: atoms that are not given are presumed false",

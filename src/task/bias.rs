@@ -62,6 +62,23 @@ pub struct Limits {
     pub min_precision: Option<f64>,
 }
 
+/// What a run may change in a task's [`Bias`]. The default changes nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Overrides {
+    /// Allows `\+` in bodies.
+    pub negation: bool,
+    /// Allows an invented helper predicate.
+    pub invention: bool,
+    /// Whether a target may call itself.
+    pub recursion: Option<bool>,
+    /// The most variables in a clause.
+    pub max_vars: Option<usize>,
+    /// The most literals in a body.
+    pub max_body: Option<usize>,
+    /// The names of more predicates that bodies may not call.
+    pub exclude: Vec<String>,
+}
+
 /// Which clauses may be learned.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bias {

@@ -1,15 +1,14 @@
-//! Finding a task's files, and sorting their clauses into background, examples and bias.
+//! Finding a task's files, and putting the task together.
 
 use std::path::{Path, PathBuf};
 
-use super::aleph::{Declarations, Declared};
-use super::{Bias, Example, Layout, Table, Task, example, popper, table};
+use super::sorter::Sorter;
+use super::{Example, Layout, Table, Task, did_you_mean, example, popper, table};
 use crate::Deadline;
-use crate::collections::IndexSet;
-use crate::prove::{Claim, Loader, Program};
-use crate::rewrite::Rule;
+use crate::collections::HashSet;
+use crate::prove::{Loader, Program};
 use crate::syntax::{Diagnostic, Diagnostics, Source};
-use crate::term::{Clause, Functor, Symbol, Term, Terms};
+use crate::term::{Symbol, Terms};
 
 /// The parts of a task, in any mix of files, text and tables.
 ///
@@ -18,12 +17,12 @@ use crate::term::{Clause, Functor, Symbol, Term, Terms};
 /// use hornwood::task::{Cell, Inputs, Table};
 /// use hornwood::term::Terms;
 ///
-/// let rows = [["ann", "63", "yes"], ["bob", "", "no"]].map(|row| row.map(Cell::parse).to_vec());
-/// let columns = ["name", "age", "retired"].map(String::from);
-/// let mut inputs = Inputs::default();
-/// inputs.tables.push(Table::new("people", Some(columns.into()), rows.into())?);
-/// inputs.layout.label = Some("retired".into());
 /// let mut terms = Terms::new();
+/// let rows = [["ann", "63", "yes"], ["bob", "", "no"]].map(|row| row.map(Cell::parse));
+/// let headings = ["name", "age", "retired"].map(String::from);
+/// let mut inputs = Inputs::default();
+/// inputs.tables.push(Table::new(&mut terms, "people", Some(headings.into()), rows)?);
+/// inputs.layout.label = Some("retired".into());
 /// let task = inputs.load(&mut terms, &Deadline::default())?;
 /// assert_eq!(task.examples[0].atom, terms.parse("retired(ann)")?);
 /// # Ok::<(), hornwood::syntax::Diagnostics>(())
@@ -41,7 +40,8 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    fn of(paths: &[impl AsRef<Path>]) -> Self {
+    /// Just these paths.
+    pub fn of(paths: &[impl AsRef<Path>]) -> Self {
         Self { paths: paths.iter().map(|path| path.as_ref().into()).collect(), ..Self::default() }
     }
 
@@ -76,16 +76,6 @@ impl Task {
         deadline: &Deadline,
     ) -> Result<Self, Diagnostics> {
         Inputs::of(paths).load(terms, deadline)
-    }
-
-    /// Loads more examples, such as held-out ones, with this task's operators and rewrite rules.
-    pub fn load_examples(
-        &self,
-        terms: &mut Terms,
-        paths: &[impl AsRef<Path>],
-        deadline: &Deadline,
-    ) -> Result<Vec<Example>, Diagnostics> {
-        Inputs::of(paths).examples_for(terms, self, deadline)
     }
 
     /// Reads a task from the text of one `.pl` file.
@@ -154,7 +144,7 @@ impl Assembly {
         let files: Vec<_> = inputs.paths.iter().map(|path| files(path)).collect::<Result<_, _>>()?;
         let (tables, prolog): (Vec<_>, Vec<_>) =
             files.concat().into_iter().partition(|file| table::is_table(file));
-        let read = table::read(&tables, inputs.layout.header, &self.deadline)?;
+        let read = table::read(terms, &tables, inputs.layout.header, &self.deadline)?;
         self.add_tables(terms, &Vec::from_iter(read.iter().chain(&inputs.tables)), &inputs.layout)?;
         drop(read);
         prolog.iter().try_for_each(|file| self.add_file(terms, file))?;
@@ -171,14 +161,29 @@ impl Assembly {
         tables: &[&Table],
         layout: &Layout,
     ) -> Result<(), Diagnostic> {
-        if self.held_out && !tables.is_empty() && layout.target.is_none() {
-            let advice =
-                "their facts would be lost; load them as a task of their own, and score the rules on that";
-            return Err(Diagnostic::about("held-out tables", advice));
+        let renamed;
+        let tables = match (tables, &layout.target) {
+            ([_, ..], None) if self.held_out => {
+                let advice = "their facts would be lost; load them as a task of their own, and score the rules on that";
+                return Err(Diagnostic::about("held-out tables", advice));
+            }
+            // Held-out rows are examples of the target, whatever their file is called.
+            (&[only], Some(target)) if self.held_out => {
+                renamed = only.renamed(target);
+                &[&renamed]
+            }
+            _ => tables,
+        };
+        if self.held_out && tables.is_empty() {
+            return Ok(());
         }
-        let table::Lowered { facts, predicates, examples, warnings } = table::lower(terms, tables, layout)?;
-        if !predicates.is_empty() {
-            predicates.into_iter().for_each(|functor| _ = self.loader.program.declare(functor));
+        let table::Lowered { relations, examples, warnings } = table::lower(terms, tables, layout)?;
+        for (functor, cells) in relations {
+            self.loader.program.declare(functor);
+            let facts = cells
+                .chunks(functor.arity.max(1))
+                .map(|args| crate::term::Clause { head: terms.compound(functor.name, args), body: vec![] });
+            let facts = Vec::from_iter(facts);
             self.loader.program = self.loader.program.with_clauses(terms, &facts);
         }
         self.sorter.examples.extend(examples);
@@ -210,7 +215,8 @@ impl Assembly {
     }
 
     fn finish(self, terms: &mut Terms, name: &str) -> Result<Task, Diagnostics> {
-        let Sorter { mut examples, mut bias, warnings: sorted, local, rewrites, .. } = self.sorter;
+        let Sorter { mut examples, mut bias, warnings: sorted, local, rewrites, constraints: stated, .. } =
+            self.sorter;
         let targets: Vec<_> =
             examples.iter().filter_map(|example| terms.functor(example.atom)).take(1).collect();
         let operators = self.loader.operators.clone();
@@ -230,117 +236,29 @@ impl Assembly {
             lower(&name, &mut program)?;
         }
         local.into_iter().for_each(|functor| _ = background.declare(functor));
-        let mut task = Task { background, examples: vec![], bias, warnings, operators, rewrites };
+        let mut constraints = vec![];
+        for (body, warning) in stated {
+            let called: HashSet<_> =
+                terms.operands(Symbol::COMMA, body).into_iter().map(|goal| terms.functor(goal)).collect();
+            match examples.iter().any(|example| called.contains(&terms.functor(example.atom))) {
+                true => constraints.push(body),
+                false => warnings.extend((!examples.is_empty()).then_some(warning)),
+            }
+        }
+        let names = || background.predicates().map(|functor| terms.name(functor.name));
+        for unknown in bias.excluded.iter().filter(|&excluded| names().all(|known| known != excluded)) {
+            let advice = did_you_mean(unknown, names());
+            warnings.push(Diagnostic::about(
+                name,
+                format!("exclude_pred names `{unknown}`, which is not defined{advice}"),
+            ));
+        }
+        let mut task =
+            Task { background, examples: vec![], bias, warnings, constraints, operators, rewrites };
         task.normalize_background(terms, &self.deadline).map_err(|cause| Diagnostic::about(name, cause))?;
         task.examples = task
             .normalized(terms, examples, &self.deadline)
             .map_err(|cause| Diagnostic::about(name, cause))?;
         Ok(task)
-    }
-}
-
-/// Takes Aleph's examples and declarations as they are read.
-struct Sorter {
-    /// The label of the examples in this file or section, if it is one of examples.
-    section: Option<bool>,
-    examples: Vec<Example>,
-    bias: Bias,
-    declarations: Declarations,
-    warnings: Vec<Diagnostic>,
-    /// The predicates of the facts that examples carry.
-    local: IndexSet<Functor>,
-    rewrites: Vec<Rule>,
-    labels: [Symbol; 2],
-    /// The names of the declarations that may be written as facts.
-    declaring: [Symbol; 4],
-}
-
-impl Sorter {
-    fn new(terms: &mut Terms) -> Self {
-        let (section, examples, bias, declarations, warnings, local) = Default::default();
-        let labels = example::labels(terms).map(|(functor, _)| functor.name);
-        let declaring = ["modeh", "modeb", "determination", "lazy_evaluate"].map(|name| terms.symbol(name));
-        Self { section, examples, bias, declarations, warnings, local, rewrites: vec![], labels, declaring }
-    }
-
-    fn add_rewrite(&mut self, terms: &mut Terms, name: Symbol, args: &[Term]) -> Result<bool, String> {
-        let rule = terms.compound(name, args);
-        self.rewrites.push(Rule::from_term(terms, rule).map_err(|error| error.to_string())?);
-        Ok(true)
-    }
-
-    fn check_example(&mut self, terms: &Terms, term: Term) -> Result<(), String> {
-        if term.is_ground()
-            && terms.parts(term).is_some_and(|(name, _)| !matches!(name, Symbol::NECK | Symbol::COMMA))
-        {
-            return Ok(());
-        }
-        Example::check(terms, term)?;
-        self.local.extend(Clause::from_term(terms, term).body.iter().filter_map(|&fact| terms.functor(fact)));
-        Ok(())
-    }
-
-    fn declare(
-        &mut self,
-        terms: &mut Terms,
-        goal: Term,
-        directive: bool,
-        at: (&Source, usize),
-    ) -> Result<bool, String> {
-        match goal.as_atom().map(|name| terms.name(name)) {
-            Some("begin_in_pos") => self.section = Some(true),
-            Some("begin_in_neg") => self.section = Some(false),
-            Some("end_in_pos" | "end_in_neg") => self.section = None,
-            _ => match self.declarations.declare(terms, &mut self.bias, goal, directive)? {
-                Declared::No => return Ok(false),
-                Declared::Yes => {}
-                Declared::Ignored(message) => self.warnings.push(at.0.diagnostic(at.1, message)),
-            },
-        }
-        Ok(true)
-    }
-}
-
-impl Claim for Sorter {
-    #[inline]
-    fn claim(
-        &mut self,
-        terms: &mut Terms,
-        name: Symbol,
-        args: &[Term],
-        at: (&Source, usize),
-    ) -> Result<bool, String> {
-        match (name, args, self.section) {
-            (Symbol::NECK, &[goal], _) => self.declare(terms, goal, true, at),
-            (_, _, Some(positive)) => {
-                let term = terms.compound(name, args);
-                self.check_example(terms, term)?;
-                self.examples.push(Example::new(terms, term, positive));
-                Ok(true)
-            }
-            (Symbol::ARROW, [_, _], _) => self.add_rewrite(terms, name, args),
-            (Symbol::NECK, &[head, _], _) if matches!(terms.parts(head), Some((Symbol::ARROW, [_, _]))) => {
-                self.add_rewrite(terms, name, args)
-            }
-            (Symbol::NECK, &[head, _], _) => {
-                let hook = terms.functor(head).map(|functor| (terms.name(functor.name), functor.arity));
-                let hooked =
-                    matches!(hook, Some(("false" | "aleph_false", 0) | ("prune", 1) | ("refine", 2)));
-                let ignored = hooked && !(self.bias.heads.is_empty() && self.bias.either.is_empty());
-                if ignored {
-                    self.warnings
-                        .push(at.0.diagnostic(at.1, "Aleph's constraints, `prune` and `refine` are ignored"));
-                }
-                Ok(ignored)
-            }
-            (_, &[term], _) if self.labels.contains(&name) && term.is_compound() => {
-                self.check_example(terms, term).map(|()| false)
-            }
-            _ if self.declaring.contains(&name) => {
-                let goal = terms.compound(name, args);
-                self.declare(terms, goal, false, at)
-            }
-            _ => Ok(false),
-        }
     }
 }

@@ -18,9 +18,10 @@ mod example;
 mod load;
 mod normalize;
 mod popper;
+mod sorter;
 mod table;
 
-pub use bias::{Bias, Limits};
+pub use bias::{Bias, Limits, Overrides};
 pub(crate) use bias::{Flow, Mode, Place};
 pub use example::Example;
 pub use load::Inputs;
@@ -42,6 +43,8 @@ pub struct Task {
     pub bias: Bias,
     /// What was ignored or looked wrong in the files.
     pub warnings: Vec<Diagnostic>,
+    /// The bodies of the integrity constraints, `false :- Body`, each of which calls a target.
+    pub(crate) constraints: Vec<Term>,
     operators: Operators,
     rewrites: Vec<crate::rewrite::Rule>,
 }
@@ -52,22 +55,32 @@ impl Task {
         Reader::new(&Source::new("goal", text), &mut self.operators.clone()).read_only(terms)
     }
 
-    /// Readies a goal for `program`, as examples are: in normal form under the task's rewrite rules and, if
-    /// it is `Atom :- Facts`, with a copy of the program that has those facts.
-    pub fn pose(
-        &self,
-        terms: &mut Terms,
-        goal: Term,
-        program: &Program,
-        deadline: &Deadline,
-    ) -> Result<(Term, Option<Program>), Diagnostic> {
+    /// A goal, `Atom` or `Atom :- Facts`, as a positive example in normal form under the task's rewrite rules.
+    pub fn example(&self, terms: &mut Terms, goal: Term, deadline: &Deadline) -> Result<Example, Diagnostic> {
         let example = match terms.parts(goal) {
             Some((Symbol::NECK, [_, _])) => Example::new(terms, goal, true),
             _ => Example { atom: goal, positive: true, facts: vec![] },
         };
         let normal = self.normalized(terms, vec![example], deadline);
-        let example = &normal.map_err(|cause| Diagnostic::about("goal", cause))?[0];
-        Ok((example.atom, (!example.facts.is_empty()).then(|| example.context(terms, program))))
+        Ok(normal.map_err(|cause| Diagnostic::about("goal", cause))?.remove(0))
+    }
+
+    /// Lays a run's options over what the files declare. It fails if they exclude a predicate that is not there.
+    pub fn override_bias(&mut self, terms: &Terms, overrides: Overrides) -> Result<(), Diagnostic> {
+        let Overrides { negation, invention, recursion, max_vars, max_body, exclude } = overrides;
+        let names = || self.background.predicates().map(|functor| terms.name(functor.name));
+        if let Some(unknown) = exclude.iter().find(|&name| names().all(|known| known != name)) {
+            let message = format!("the background has no `{unknown}`{}", did_you_mean(unknown, names()));
+            return Err(Diagnostic::about("exclude", message));
+        }
+        let bias = &mut self.bias;
+        bias.negation |= negation;
+        bias.invention |= invention;
+        bias.recursion = recursion.or(bias.recursion);
+        bias.limits.max_vars = max_vars.or(bias.limits.max_vars);
+        bias.limits.max_body = max_body.or(bias.limits.max_body);
+        bias.excluded.extend(exclude);
+        Ok(())
     }
 }
 

@@ -20,6 +20,7 @@ const DECLARATIONS: &[(&str, usize)] = &[
     ("max_magic", 1),
     ("max_numeric", 1),
     ("numerical_pred", 2),
+    ("exclude_pred", 1),
     // Background facts might have these names, so they count only beside `head_pred` or `body_pred`.
     ("type", 2),
     ("direction", 2),
@@ -131,7 +132,7 @@ pub(super) fn lower(
         };
         lowering.declare(terms, bias, fact).ok_or_else(|| malformed(terms))?;
     }
-    if bias.declares_body() && !facts.is_empty() {
+    if bias.declares_body() && facts.iter().any(|&fact| name_of(terms, fact) != "exclude_pred") {
         bias.recursion.get_or_insert(false);
     }
     let undirected = bias.body.iter().filter(|mode| mode.places.iter().any(|place| place.flow == Flow::Any));
@@ -170,6 +171,7 @@ impl Lowering {
             ("enable_pi", _) => bias.invention = true,
             ("enable_negation", _) => bias.negation = true,
             ("non_datalog", _) => bias.non_datalog = true,
+            ("exclude_pred", &[name]) => _ = bias.excluded.insert(terms.name(name.as_atom()?).into()),
             ("magic_value_type", &[name]) => bias.constant_types.push(name.as_atom()?),
             ("numerical_pred", &[name, _]) => {
                 let arithmetic = &mut bias.arithmetic;

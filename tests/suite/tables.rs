@@ -66,7 +66,7 @@ fn only_plain_numerals_are_numbers() {
         "9223372036854775808",
         "é-",
     ] {
-        assert_eq!(Cell::parse(name), Cell::Name(name.into()));
+        assert_eq!(Cell::parse(name), Cell::Name(name));
     }
     for (text, value) in [("0.5", 0.5), ("-.5", -0.5), ("1e-05", 1e-5), ("1.5E3", 1500.0)] {
         assert_eq!(Cell::parse(text), Cell::Number(Number::Float(value)));

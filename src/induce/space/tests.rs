@@ -6,7 +6,7 @@ use super::{Calls, Contexts, Draft, Grower, Language, Rows, Space, Tables, Varia
 use crate::Deadline;
 use crate::induce::Theory;
 use crate::induce::cover::{self, Counts, Layout};
-use crate::induce::evaluate::Judge;
+use crate::induce::judge::Judge;
 use crate::induce::problem::Case;
 use crate::random::seeded;
 use crate::syntax::Source;
@@ -42,6 +42,7 @@ fn random_task(seed: u64) -> String {
 
 #[test]
 fn each_blocks_coverage_is_that_of_its_clause() {
+    let budget = crate::Budget::of(100_000);
     for seed in 0..6 {
         let (mut terms, deadline) = (Terms::new(), Deadline::default());
         let task = Task::read(&mut terms, &Source::new("", random_task(seed))).unwrap();
@@ -85,7 +86,7 @@ fn each_blocks_coverage_is_that_of_its_clause() {
             draft.add_block(&mut terms, &catalog.blocks[id as usize]);
             let theory = Theory { clauses: vec![draft.tidy(&mut terms)], tabled: vec![] };
             let program = theory.program(&mut terms, &task.background);
-            let mut judge = Judge::new(&program, 100_000, &deadline, false);
+            let mut judge = Judge::new(&program, &budget, false);
             for (bit, example) in layout.bits().zip(&examples) {
                 let proved = judge.holds(&mut terms, example.atom, example);
                 assert_eq!(proved, Ok(cover::contains(catalog.cover(id), bit)), "{:?}", theory.lines(&terms));

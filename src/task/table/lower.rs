@@ -1,24 +1,22 @@
 //! Turning tables into facts and examples.
 
-use super::{Cell, Layout, Table};
-use crate::collections::{HashMap, HashSet, IndexSet};
+use super::{Column, Layout, Table, label};
+use crate::collections::{HashMap, HashSet, IndexMap, IndexSet};
 use crate::prove::is_protected;
 use crate::syntax::Diagnostic;
 use crate::task::{Example, did_you_mean};
-use crate::term::{Clause, Functor, Number, Term, Terms, View};
+use crate::term::{Functor, Term, Terms};
 
-const YES: [&str; 8] = ["1", "true", "t", "yes", "y", "pos", "positive", "+"];
-const NO: [&str; 9] = ["0", "-1", "false", "f", "no", "n", "neg", "negative", "-"];
+/// A column with more different words than this holds no categories that someone has typed.
+const MAX_TYPED_WORDS: usize = 10_000;
 
-type Row = Vec<Option<Term>>;
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
 
 /// What some tables hold.
 #[derive(Default)]
 pub struct Lowered {
-    pub facts: Vec<Clause>,
-    /// The predicates of the facts, and those of empty tables and columns.
-    pub predicates: Vec<Functor>,
+    /// The facts of each predicate, as their arguments row by row.
+    pub relations: IndexMap<Functor, Vec<Term>>,
     pub examples: Vec<Example>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -44,6 +42,7 @@ pub fn lower(terms: &mut Terms, tables: &[&Table], layout: &Layout) -> Result<Lo
     }
     let mut lowered = Lowered::default();
     for (index, table) in tables.iter().enumerate() {
+        lowered.check_columns(terms, table);
         if Some(index) != target && Some(index) != negatives {
             lowered.background(terms, table)?;
         }
@@ -53,68 +52,59 @@ pub fn lower(terms: &mut Terms, tables: &[&Table], layout: &Layout) -> Result<Lo
         lowered.by_label(terms, table, label, layout)?;
         return Ok(lowered);
     }
-    let rows = lowered.rows(terms, table);
-    let is_label = |&column: &usize| {
-        let labels: Option<HashSet<_>> = rows.iter().map(|row| truth(&text(terms, row[column]?))).collect();
-        labels.is_some_and(|labels| labels.len() == 2)
+    let is_label = |(_, column): &(_, &Column)| {
+        let labels = label::read(terms, column, None).unwrap_or_default();
+        labels.contains(&Some(true)) && labels.contains(&Some(false)) && !labels.contains(&None)
     };
-    if let Some(column) = (0..table.columns.len()).find(is_label) {
-        let name = &table.columns[column];
+    if let Some((name, _)) = table.headings.iter().zip(&table.columns).find(is_label) {
         lowered.warn(table, format!("every row is a positive example; if `{name}` is the label, say so"));
     }
-    lowered.examples(terms, table, &table.name, rows.into_iter().map(|row| (row, Some(true))));
-    if let Some(other) = negatives.map(|index| tables[index]) {
-        if other.columns.len() != table.columns.len() && !other.rows.is_empty() {
-            return Err(other.fault(format!("it needs as many columns as `{}`", table.name)));
+    for (own, positive) in [(Some(table), true), (negatives.map(|index| tables[index]), false)] {
+        let Some(own) = own.filter(|own| own.len() > 0) else { continue };
+        if own.columns.len() != table.columns.len() {
+            return Err(own.fault(format!("it needs as many columns as `{}`", table.name)));
         }
-        let rows = lowered.rows(terms, other);
-        lowered.examples(terms, other, &table.name, rows.into_iter().map(|row| (row, Some(false))));
+        lowered.examples(terms, own, &table.name, &Vec::from_iter(&own.columns), |_| Some(positive));
     }
     Ok(lowered)
 }
 
 /// The one table that has the label column.
 fn labelled(tables: &[&Table], label: &String) -> Result<usize> {
-    match Vec::from_iter((0..tables.len()).filter(|&at| tables[at].columns.contains(label)))[..] {
+    match Vec::from_iter((0..tables.len()).filter(|&at| tables[at].headings.contains(label)))[..] {
         [index] => Ok(index),
         [] => {
             let hint =
-                did_you_mean(label, tables.iter().flat_map(|table| &table.columns).map(|name| &**name));
+                did_you_mean(label, tables.iter().flat_map(|table| &table.headings).map(|name| &**name));
             Err(Diagnostic::about(label, format!("there is no such column{hint}")))
         }
         _ => Err(Diagnostic::about(label, "several tables have this column; name the target too")),
     }
 }
 
-fn text(terms: &Terms, value: Term) -> String {
-    match terms.view(value) {
-        View::Atom(name) => terms.name(name).into(),
-        _ => terms.display(value).to_string(),
-    }
-}
-
-fn truth(label: &str) -> Option<bool> {
-    let label = label.strip_suffix(".0").unwrap_or(label);
-    let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(label));
-    (among(&YES) || among(&NO)).then(|| among(&YES))
-}
-
 /// Whether the first column names the rows: its values differ, and are names or are headed as identifiers.
-fn has_key(table: &Table, rows: &[Row]) -> bool {
-    let heading = &table.columns[0];
+fn has_key(table: &Table) -> bool {
+    let (heading, column) = (&table.headings[0], &table.columns[0]);
     let headed = heading.eq_ignore_ascii_case("id")
         || ["_id", " id", "Id", "ID"].iter().any(|end| heading.ends_with(end));
-    let mut seen = HashSet::default();
-    (headed || table.rows.iter().any(|row| matches!(row[0], Cell::Name(_))))
-        && rows.iter().all(|row| row[0].is_some_and(|value| seen.insert(value)))
+    let mut seen = HashSet::with_capacity_and_hasher(column.len(), Default::default());
+    (headed || column.iter().flatten().any(|value| value.as_atom().is_some()))
+        && column.iter().all(|cell| cell.is_some_and(|value| seen.insert(value)))
 }
 
 /// Two words that differ only in letter case, as typing leaves. Single letters often do so on purpose.
-fn near_twins(terms: &Terms, values: impl Iterator<Item = Term>) -> Option<[&str; 2]> {
-    let (names, mut seen): (IndexSet<_>, HashMap<_, _>) =
-        (values.filter_map(Term::as_atom).collect(), HashMap::default());
-    let mut words = names.into_iter().map(|name| terms.name(name)).filter(|name| name.len() > 1);
+fn near_twins<'t>(terms: &'t Terms, column: &Column) -> Option<[&'t str; 2]> {
+    let (mut names, mut seen) = (IndexSet::default(), HashMap::default());
+    let new = column.iter().flatten().filter_map(|value| value.as_atom()).filter(|&name| names.insert(name));
+    let mut words = new.take(MAX_TYPED_WORDS).map(|name| terms.name(name)).filter(|name| name.len() > 1);
     words.find_map(|word| Some([seen.insert(word.to_lowercase(), word)?, word]))
+}
+
+/// Appends a row's values to `cells`, unless one is missing.
+fn push_row(cells: &mut Vec<Term>, columns: &[&Column], row: usize) -> bool {
+    let complete = columns.iter().all(|column| column[row].is_some());
+    cells.extend(columns.iter().filter_map(|column| column[row].filter(|_| complete)));
+    complete
 }
 
 impl Lowered {
@@ -122,70 +112,46 @@ impl Lowered {
         self.warnings.push(table.fault(message));
     }
 
-    fn rows(&mut self, terms: &mut Terms, table: &Table) -> Vec<Row> {
-        let mut rows: Vec<Row> =
-            table.rows.iter().map(|row| row.iter().map(|cell| cell.to_term(terms)).collect()).collect();
-        for (column, heading) in table.columns.iter().enumerate() {
-            let values = || rows.iter().filter_map(|row| row[column]);
-            let numbers = values().filter(|&value| terms.as_number(value).is_some()).count();
-            if let Some([one, other]) = near_twins(terms, values()) {
+    fn check_columns(&mut self, terms: &Terms, table: &Table) {
+        for (heading, column) in table.headings.iter().zip(&table.columns) {
+            if let Some([one, other]) = near_twins(terms, column) {
                 self.warn(table, format!("column `{heading}` has both `{one}` and `{other}`, which differ"));
             }
-            if let Some(name) = values().find(|value| value.as_atom().is_some()) {
-                if numbers > 0 {
-                    let name = terms.display(name).abridged(40).to_string();
-                    self.warn(table, format!("column `{heading}` mixes numbers with names, such as {name}"));
-                }
-            } else if numbers < rows.len() {
-                // Data frames turn integers into floats to make room for gaps, and those would join nothing.
-                let whole = |value| match terms.as_number(value)? {
-                    Number::Float(value) => (value as i64 as f64 == value).then_some(value as i64),
-                    Number::Int(value) => Some(value),
-                };
-                if let Some(integers) = values().map(whole).collect::<Option<Vec<_>>>() {
-                    let cells = rows.iter_mut().filter_map(|row| row[column].as_mut());
-                    cells.zip(integers).for_each(|(cell, integer)| *cell = terms.int(integer));
-                }
+            let find = |atom| column.iter().flatten().find(|value| value.as_atom().is_some() == atom);
+            if let Some((&name, _)) = find(true).zip(find(false)) {
+                let name = terms.display(name).abridged(40).to_string();
+                self.warn(table, format!("column `{heading}` mixes numbers with names, such as {name}"));
             }
         }
-        rows
     }
 
     /// Adds a predicate with a fact for each complete row.
-    fn relation(
-        &mut self,
-        terms: &mut Terms,
-        table: &Table,
-        (name, arity): (&str, usize),
-        rows: impl Iterator<Item = Row>,
-    ) -> Result {
-        let functor = Functor { name: terms.symbol(name), arity };
-        if is_protected(name, arity) || self.predicates.contains(&functor) {
+    fn relation(&mut self, terms: &mut Terms, table: &Table, name: &str, columns: &[&Column]) -> Result {
+        let functor = Functor { name: terms.symbol(name), arity: columns.len() };
+        if is_protected(name, functor.arity) || self.relations.contains_key(&functor) {
             let name = terms.indicator(functor);
             return Err(table.fault(format!("{name} is built in, or is another table or column; rename it")));
         }
-        self.predicates.push(functor);
-        let complete = rows.filter_map(|row| row.into_iter().collect::<Option<Vec<_>>>());
-        self.facts
-            .extend(complete.map(|args| Clause { head: terms.compound(functor.name, &args), body: vec![] }));
+        let mut cells = Vec::with_capacity(table.len() * columns.len());
+        (0..table.len()).for_each(|row| _ = push_row(&mut cells, columns, row));
+        self.relations.insert(functor, cells);
         Ok(())
     }
 
     fn background(&mut self, terms: &mut Terms, table: &Table) -> Result {
-        let (rows, width, name) = (self.rows(terms, table), table.columns.len(), &table.name);
-        if let Some(first) = rows.iter().position(|row| row.contains(&None)).filter(|_| width > 2) {
-            let key = &table.columns[0];
-            let kept = format!("each column is also given as {name}_COLUMN({key}, value)");
+        let (name, columns) = (&table.name, Vec::from_iter(&table.columns));
+        let gaps = columns.iter().filter_map(|column| column.iter().position(Option::is_none));
+        if let Some(first) = gaps.min().filter(|_| columns.len() > 2) {
+            let kept = format!("each column is also given as {name}_COLUMN({}, value)", table.headings[0]);
             self.warn(
                 table,
                 format!("rows with an empty cell, such as row {}, are no facts, so {kept}", first + 1),
             );
-            for (column, heading) in table.columns.iter().enumerate().skip(1) {
-                let pairs = rows.iter().map(|row| vec![row[0], row[column]]);
-                self.relation(terms, table, (&format!("{name}_{heading}"), 2), pairs)?;
+            for (heading, column) in table.headings.iter().zip(&columns).skip(1) {
+                self.relation(terms, table, &format!("{name}_{heading}"), &[columns[0], column])?;
             }
         }
-        self.relation(terms, table, (name, width), rows.into_iter())
+        self.relation(terms, table, name, &columns)
     }
 
     fn examples(
@@ -193,14 +159,16 @@ impl Lowered {
         terms: &mut Terms,
         table: &Table,
         name: &str,
-        rows: impl Iterator<Item = (Row, Option<bool>)>,
+        columns: &[&Column],
+        label: impl Fn(usize) -> Option<bool>,
     ) {
-        let (name, before) = (terms.symbol(name), self.examples.len());
-        self.examples.extend(rows.filter_map(|(row, positive)| {
-            let atom = terms.compound(name, &row.into_iter().collect::<Option<Vec<_>>>()?);
-            Some(Example { atom, positive: positive?, facts: vec![] })
+        let (name, before, mut args) = (terms.symbol(name), self.examples.len(), vec![]);
+        self.examples.extend((0..table.len()).filter_map(|row| {
+            args.clear();
+            let positive = label(row).filter(|_| push_row(&mut args, columns, row))?;
+            Some(Example { atom: terms.compound(name, &args), positive, facts: vec![] })
         }));
-        let skipped = table.rows.len() - (self.examples.len() - before);
+        let skipped = table.len() - (self.examples.len() - before);
         if skipped > 0 {
             self.warn(
                 table,
@@ -211,53 +179,27 @@ impl Lowered {
 
     fn by_label(&mut self, terms: &mut Terms, table: &Table, label: &String, layout: &Layout) -> Result {
         labelled(&[table], label)?;
-        let at = table.columns.iter().position(|name| name == label).unwrap_or_default();
-        if table.columns[at + 1..].contains(label) {
+        let at = table.headings.iter().position(|name| name == label).unwrap_or_default();
+        if table.headings[at + 1..].contains(label) {
             return Err(table.fault(format!("two columns are called `{label}`; rename or remove one")));
         }
-        let mut rows = self.rows(terms, table);
-        let labels = labels(terms, rows.iter().map(|row| row[at]), layout.positive.as_deref());
+        let labels = label::read(terms, &table.columns[at], layout.positive.as_deref());
         let labels = labels.map_err(|cause| table.fault(format!("in column `{label}`, {cause}")))?;
+        let others = table.headings.iter().zip(&table.columns).filter(|(heading, _)| *heading != label);
         if layout.target.is_some() {
-            rows.iter_mut().for_each(|row| _ = row.remove(at));
-            self.examples(terms, table, &table.name, rows.into_iter().zip(labels));
+            let columns = Vec::from_iter(others.map(|(_, column)| column));
+            self.examples(terms, table, &table.name, &columns, |row| labels[row]);
             return Ok(());
         }
-        let keyed = at > 0 && has_key(table, &rows);
-        let key = |(row, number): (&Row, usize)| {
-            if keyed { row[0] } else { Some(terms.atom(&format!("row_{number}"))) }
+        let keyed = at > 0 && has_key(table);
+        let keys = match keyed {
+            true => &table.columns[0],
+            false => &(1..=table.len()).map(|number| Some(terms.atom(&format!("row_{number}")))).collect(),
         };
-        let keys: Row = rows.iter().zip(1..).map(key).collect();
-        for (column, heading) in table.columns.iter().enumerate().skip(usize::from(keyed)) {
-            if column != at {
-                let pairs = keys.iter().zip(&rows).map(|(&key, row)| vec![key, row[column]]);
-                self.relation(terms, table, (heading, 2), pairs)?;
-            }
+        for (heading, column) in others.skip(usize::from(keyed)) {
+            self.relation(terms, table, heading, &[keys, column])?;
         }
-        self.examples(terms, table, label, keys.into_iter().map(|key| vec![key]).zip(labels));
+        self.examples(terms, table, label, &[keys], |row| labels[row]);
         Ok(())
     }
-}
-
-/// Whether each label is positive. An error is the cause in words.
-fn labels(
-    terms: &Terms,
-    values: impl Iterator<Item = Option<Term>>,
-    positive: Option<&str>,
-) -> std::result::Result<Vec<Option<bool>>, String> {
-    let labels: Vec<_> = values.map(|value| Some(text(terms, value?))).collect();
-    let Some(positive) = positive else {
-        let read =
-            |label| truth(label).ok_or(format!("`{label}` is neither yes nor no; name the positive label"));
-        return labels.iter().map(|label| label.as_deref().map(read).transpose()).collect();
-    };
-    let whole = |label: &str| label.strip_suffix(".0").unwrap_or(label).to_lowercase();
-    let marks = Vec::from_iter(labels.iter().map(|label| Some(whole(label.as_ref()?) == whole(positive))));
-    if marks.contains(&Some(true)) {
-        return Ok(marks);
-    }
-    Err(format!(
-        "no row is `{positive}`{}",
-        did_you_mean(positive, labels.iter().flatten().map(|label| &**label))
-    ))
 }
