@@ -74,13 +74,12 @@ def folds(folder: Path, size: int) -> Job:
 
 @case("learn: many predicates", "predicates", 10, 500)
 def many_predicates(folder: Path, size: int) -> Job:
-    rng, things = random.Random(1), range(300)
-    links = [[rng.choice(things) for _ in things] for _ in range(size // 2)]
-    marks = [set(rng.sample(things, 120)) for _ in range(size // 2)]
-    facts = [f"link{k}(t{a},t{b})." for k, link in enumerate(links) for a, b in enumerate(link)]
-    facts += [f"mark{k}(t{a})." for k, mark in enumerate(marks) for a in sorted(mark)]
-    write(folder / "task.pl", facts, labelled((f"target(t{a})", a in marks[1] and links[-1][a] in marks[2]) for a in things))
-    return learn("task.pl", "mark2(B)")
+    """Among relations over the same people that tell nothing."""
+    rng = random.Random(1)
+    pairs = ((k, rng.randrange(1_000), rng.randrange(1_000)) for k in range(size) for _ in range(50))
+    others = (f"link{k}(p{a},p{b})." if k % 2 else f"mark{k}(p{a})." for k, a, b in pairs)
+    write(folder / "task.pl", others, *grandparents(1_000))
+    return learn("task.pl", "parent(A,C), parent(C,B).")
 
 
 @case("learn: many declarations", "predicates", 10, 500)

@@ -454,5 +454,7 @@ fn a_table_of_many_columns_is_used_and_one_of_too_many_is_named() {
         learn(&(0..12).map(row).collect::<String>(), &["--effort", "0.1"])
     };
     assert_eq!(task(150).rules(), [format!("t(A) :- row(A,{}a).", "_,".repeat(148))]);
-    task(201).says(1, &["row/201 is left out"]);
+    assert_eq!(task(1000).rules(), [format!("t(A) :- row(A,{}a).", "_,".repeat(998))]);
+    let keyless = format!("row(r,{0}a). row(r,{0}b). pos(t(r)). neg(t(s)).", "x,".repeat(199));
+    learn(&keyless, &[]).says(1, &["row/201 is left out"]);
 }

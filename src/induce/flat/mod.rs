@@ -1,5 +1,6 @@
 //! Learning a theory with no recursion: on a sample first, and on more examples only if that proves too few.
 
+mod chance;
 mod conjoin;
 mod patience;
 mod propose;
@@ -95,13 +96,7 @@ fn space<'a>(problem: &Problem, world: &mut World<'a>, sample: &[usize]) -> Spac
         rows.push(bit, [world.terms.int(case.context as i64)].into_iter().chain(case.values.iter().copied()));
     }
     let mut space = Space::new(language, Variable::roots(&language.head_slots), rows, layout);
-    space.constant = language
-        .head_slots
-        .iter()
-        .zip(1..)
-        .filter(|(slot, _)| slot.constant)
-        .map(|(_, column)| column)
-        .collect();
+    space.shapes_head = true;
     space.pruning = problem.learner.parts.pruning;
     space
 }
@@ -129,7 +124,7 @@ fn clause(world: &mut World, space: &Space, rule: &Rule) -> crate::term::Clause 
     let mut draft = Draft::new(space.language, space.roots.len());
     // Prolog retries every earlier block when one fails, so the likeliest to fail goes first.
     let mut parts: Vec<_> = rule.parts.iter().collect();
-    parts.sort_by_key(|part| (part.block.is_negated(), part.against));
+    parts.sort_by_key(|part| (part.block.only_tests(), part.against));
     parts.into_iter().for_each(|part| draft.add_block(world.terms, &part.block));
     draft.tidy(world.terms)
 }

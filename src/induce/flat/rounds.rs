@@ -3,6 +3,7 @@
 
 use rand::seq::SliceRandom;
 
+use super::chance::Chance;
 use super::conjoin::{Context, Rule};
 use super::patience::{Patience, Standing, least_evidence};
 use super::propose::{Proposer, Tally, Track};
@@ -103,14 +104,17 @@ pub(super) fn search<'a>(
         let aims: Vec<_> = aims.chain([space.layout.all()]).collect();
         world.work += grower.focus_on(aims);
     };
-    let fits = price.mistakes(chosen.covered) == 0;
+    let chance = Chance::new(space, &grower.catalog);
+    let exact = price.mistakes(chosen.covered) == 0;
+    let fits = exact && (learner.exact || !chance.explains(&chosen.theory));
     if fits || last || matches!(stop, Stop::Interrupted(_)) {
         problem.report.stopped(stop);
         for limit in grower.limits.into_iter().chain(tally.limited.get().then_some(Limit::Coverage)) {
             limit.add_to(&mut problem.report.limits);
         }
     }
-    let mut rules = chosen.theory.clone();
+    let mut rules =
+        if fits || learner.exact { chosen.theory.clone() } else { chance.sift(loose.theory.clone()).0 };
     rules.sort_by_key(|rule| std::cmp::Reverse(space.layout.count(&rule.cover).pos));
     let favoured = fits && !learner.exact && price.mistakes(loose.covered) > 0;
     Found { rules, exact: fits, rival: favoured.then_some(loose.theory) }

@@ -63,15 +63,16 @@ pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
         let steps = learner.budget(share * part * STEPS / signatures.len() as f32);
         let mut pass = Pass::new(problem, world, &sizes, reach, working, noisy);
         signatures.iter_mut().for_each(|skeletons| stop = Some(pass.search(skeletons, steps)));
+        pass.found
     };
     let may_be_noisy = pos >= NOISE_SHOWS && !learner.exact;
-    if may_be_noisy {
-        pass(problem, false, 1.0 / 16.0);
-        if !problem.is_exact(&problem.best) {
-            pass(problem, true, 1.0 / 4.0);
-        }
+    let mut found = may_be_noisy && pass(problem, false, 1.0 / 16.0);
+    if may_be_noisy && !problem.is_exact(&problem.best) {
+        found |= pass(problem, true, 1.0 / 4.0);
     }
-    if !may_be_noisy || !problem.explains_most(&problem.best) {
+    // A theory from the other search may fit, and yet only imitate recursion.
+    let may_imitate = problem.is_exact(&problem.best) && !found;
+    if !may_be_noisy || may_imitate || !problem.explains_most(&problem.best) {
         pass(problem, false, 1.0);
     }
     if let Some(stop) = stop.filter(|_| problem.bias.recursion == Some(true)) {

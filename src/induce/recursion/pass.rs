@@ -36,7 +36,7 @@ pub(super) struct Pass<'s, 'p, 'a> {
     start: u64,
     until: u64,
     /// Whether a program that fits has been found.
-    found: bool,
+    pub found: bool,
 }
 
 impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
@@ -181,8 +181,10 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
                         graph.loops,
                     )
                 }
-                // A closure needs no guards, so it can be run as it is, however far it reaches.
-                Err(Underived::TooLarge) if discount.is_some() => (Some(Guards::none(set)), true),
+                // A closure of tables needs no guards, so it can be run as it is, however far it reaches.
+                Err(Underived::TooLarge) if discount.is_some() && self.is_finite(set) => {
+                    (Some(Guards::none(set)), true)
+                }
                 Err(_) => return Ok(false),
             };
             let Some(guards) = guards else { break };
@@ -213,7 +215,7 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
         let mut theory = Theory { clauses: clauses.collect(), tabled: vec![] };
         let size = guards.size - discount.unwrap_or(0.0);
         let trial = if self.noisy { Trial::Noisy } else { Trial::Clean };
-        let finite = set.iter().all(|skeleton| skeleton.is_finite(self.world.language));
+        let finite = self.is_finite(set);
         if !(finite && loops) {
             let judged = self.problem.judge(self.world, theory.clone(), size, trial);
             if !(finite && matches!(judged, Err(Dismissed::Endless))) {
@@ -223,6 +225,10 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
         // A table makes a program over finite data terminate, but one that needs none is better.
         theory.tabled.extend(self.world.terms.functor(self.world.language.head));
         self.problem.judge(self.world, theory, size + 1.0, trial)
+    }
+
+    fn is_finite(&self, set: &[&Skeleton]) -> bool {
+        set.iter().all(|skeleton| skeleton.is_finite(self.world.language))
     }
 
     /// Offers a program, and returns the examples that it gets wrong.

@@ -56,6 +56,12 @@ pub(crate) enum Literal {
         variable: u8,
         value: Term,
     },
+    /// Two head variables are the same, or are not.
+    Same {
+        left: u8,
+        right: u8,
+        negated: bool,
+    },
     /// Negates all the literals before it.
     Not,
 }
@@ -68,7 +74,9 @@ impl Literal {
                 args.iter().filter_map(|arg| arg.as_var()).filter(|&c| c != ANONYMOUS).collect()
             }
             Self::Bound { sum, .. } => [sum.x].into_iter().chain(sum.y).map(usize::from).collect(),
-            Self::Less { left, right } => [left, right].into_iter().map(usize::from).collect(),
+            Self::Less { left, right } | Self::Same { left, right, .. } => {
+                [left, right].into_iter().map(usize::from).collect()
+            }
             Self::Equal { variable, .. } => [variable.into()].into_iter().collect(),
             Self::Not => SmallVec::new(),
         }
@@ -87,7 +95,9 @@ impl Literal {
                 }
             }
             Self::Bound { sum: Sum { x, y, .. }, .. } => [x].into_iter().chain(y).for_each(narrow),
-            Self::Less { left, right } => [left, right].into_iter().for_each(narrow),
+            Self::Less { left, right } | Self::Same { left, right, .. } => {
+                [left, right].into_iter().for_each(narrow)
+            }
             Self::Equal { variable, .. } => narrow(variable),
             Self::Not => {}
         }
@@ -101,7 +111,7 @@ impl Literal {
 
     /// How many literals it adds to the printed body.
     fn length(&self) -> u8 {
-        u8::from(!matches!(self, Self::Equal { .. } | Self::Not))
+        u8::from(!matches!(self, Self::Equal { .. } | Self::Same { negated: false, .. } | Self::Not))
     }
 
     /// Its description length. A constant is one more choice to pay for.
@@ -122,16 +132,19 @@ impl Literal {
             Self::Bound { sum, .. } => {
                 1.0 + CUT + f32::from(u8::from(sum.y.is_some()) + u8::from(sum.factor != 1))
             }
-            Self::Less { .. } => 1.0,
-            Self::Equal { .. } => 1.0,
+            Self::Less { .. } | Self::Equal { .. } => 1.0,
+            Self::Same { .. } => 1.0 + CONSTANT,
             Self::Not => CONSTANT,
         }
     }
 
+    /// Whether it could single out an example, as a constant can.
     pub fn has_constant(&self) -> bool {
         match self {
             Self::Call { args, .. } => args.iter().any(|arg| arg.is_ground()),
-            other => matches!(other, Self::Bound { .. } | Self::Equal { .. }),
+            other => {
+                matches!(other, Self::Bound { .. } | Self::Equal { .. } | Self::Same { negated: false, .. })
+            }
         }
     }
 }
@@ -190,6 +203,8 @@ impl Block {
         let width = literal.columns().iter().map(|&column| column as u8 + 1).fold(self.width, u8::max);
         let new = literal.mask() & u64::MAX.checked_shl(self.width.into()).unwrap_or(0);
         let lone = self.lone & !literal.mask() | new;
+        // That two things differ says next to nothing of either, so it does not count as using them.
+        let differ = matches!(literal, Literal::Same { negated: true, .. });
         // Of two blocks that are otherwise alike, the one with fewer variables is the plainer.
         let ties = new.count_ones().min(2) as f32 / 64.0 + slack(lone) - slack(self.lone);
         Arc::new(Self {
@@ -198,7 +213,7 @@ impl Block {
             length: self.length + literal.length(),
             width,
             size: self.size + literal.size(language) + surcharge + ties,
-            mentions: self.mentions | literal.mask(),
+            mentions: self.mentions | if differ { 0 } else { literal.mask() },
             literal: Some(literal),
         })
     }
@@ -258,6 +273,11 @@ impl Block {
         self.literal.as_ref()
     }
 
+    /// Whether it binds no variable, and so belongs after the goals that do.
+    pub fn only_tests(&self) -> bool {
+        matches!(self.literal, Some(Literal::Not | Literal::Same { .. }))
+    }
+
     pub fn is_negated(&self) -> bool {
         self.literal == Some(Literal::Not)
     }
@@ -284,6 +304,7 @@ pub(crate) fn fingerprint(language: &Language, literals: &[&Literal], fixed: usi
         Literal::Less { .. } => 1,
         Literal::Equal { value, .. } => hash_of(value),
         Literal::Not => 2,
+        Literal::Same { negated, .. } => 3 + u64::from(negated),
     };
     let labelled: SmallVec<[_; 8]> =
         literals.iter().map(|literal| (label(literal), literal.columns())).collect();

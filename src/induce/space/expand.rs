@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::join::Probe;
 use super::refine::Link;
-use super::{Args, Block, Joiner, Literal, Rows, Space, Variable, fingerprint, numeric};
-use crate::collections::{HashSet, IndexMap};
+use super::{Args, Block, Joiner, Literal, Rows, Space, Variable, compatible, fingerprint, numeric};
+use crate::collections::{HashSet, IndexMap, IndexSet};
 use crate::induce::Limit;
 use crate::induce::cover::{self, Cover};
 use crate::task::Flow;
@@ -105,14 +105,8 @@ impl Expander<'_, '_, '_> {
                 false => self.try_literal(call),
             }
         }
-        if block.last().is_none() {
-            for &column in &space.constant {
-                let values: crate::collections::IndexSet<_> =
-                    self.rows.rows().map(|row| row[column]).collect();
-                for value in values.into_iter().take(MAX_CONSTANTS) {
-                    self.try_literal(Literal::Equal { variable: column as u8, value });
-                }
-            }
+        if block.last().is_none() && space.shapes_head {
+            self.try_heads();
         }
         for tests in numeric::candidates(self.joiner, &self.rows, &space.layout, variables, link) {
             match &tests[..] {
@@ -121,6 +115,24 @@ impl Expander<'_, '_, '_> {
                     self.try_interval(lower, upper)
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// Tries constants for the head's variables, and making two of them the same or different.
+    fn try_heads(&mut self) {
+        let language = self.space.language;
+        for (slot, right) in language.head_slots.iter().zip(1..) {
+            let values = self.rows.rows().map(|row| row[usize::from(right)]).filter(|_| slot.constant);
+            for value in IndexSet::from_iter(values).into_iter().take(MAX_CONSTANTS) {
+                self.try_literal(Literal::Equal { variable: right, value });
+            }
+            let earlier = language.head_slots.iter().zip(1..right);
+            for (_, left) in earlier.filter(|(other, _)| compatible(other.type_id, slot.type_id)) {
+                // A declared bias names every predicate that a body may call.
+                for negated in [false].into_iter().chain(language.pairs.compare.then_some(true)) {
+                    self.try_literal(Literal::Same { left, right, negated });
+                }
             }
         }
     }

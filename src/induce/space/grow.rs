@@ -349,7 +349,9 @@ impl<'s, 'a> Grower<'s, 'a> {
         let (space, block) = (self.space, &child.block);
         if (self.catalog.len() as usize) < self.max_nodes {
             self.catalog.insert(block, &child.cover);
-            if space.language.negation && !matches!(block.last(), Some(Literal::Equal { .. })) {
+            if space.language.negation
+                && !matches!(block.last(), Some(Literal::Equal { .. } | Literal::Same { .. }))
+            {
                 self.catalog.insert(
                     &block.with(space.language, Literal::Not, 0.0),
                     &cover::without(&space.layout.all(), &child.cover),

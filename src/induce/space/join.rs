@@ -255,6 +255,9 @@ impl<'j, 'a> Joiner<'j, 'a> {
                 self.number(row, left).zip(self.number(row, right)).is_some_and(|(x, y)| x < y)
             }
             Literal::Equal { variable, value } => row[usize::from(variable)] == value,
+            Literal::Same { left, right, negated } => {
+                (row[usize::from(left)] == row[usize::from(right)]) != negated
+            }
             Literal::Call { .. } | Literal::Not => true,
         }
     }

@@ -107,10 +107,11 @@ impl Form {
     }
 }
 
-/// The tests on two numbers that are allowed.
+/// The tests on two values that are allowed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pairs {
-    pub less: bool,
+    /// Whether `<` and `\=` are.
+    pub compare: bool,
     /// The largest factor in `factor * x + y`; zero allows no sums.
     pub factor: i16,
 }
@@ -193,7 +194,7 @@ impl Language {
             head: head.template,
             head_slots: head.places.iter().map(slot).collect(),
             forms,
-            pairs: Pairs { less: unbiased, factor },
+            pairs: Pairs { compare: unbiased, factor },
             limits: bias.limits,
             negation: bias.negation,
             world: None,

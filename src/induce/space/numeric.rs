@@ -170,7 +170,8 @@ pub(super) fn candidates(
             .filter(|&&y| link.holds(&[x, y]) && compatible(variables[x].type_id, variables[y].type_id))
         {
             let (x, y) = (x as u8, y as u8);
-            if pairs.less && rows.rows().all(|row| joiner.number(row, x).and(joiner.number(row, y)).is_some())
+            if pairs.compare
+                && rows.rows().all(|row| joiner.number(row, x).and(joiner.number(row, y)).is_some())
             {
                 tests.extend([
                     smallvec![Literal::Less { left: x, right: y }],

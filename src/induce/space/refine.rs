@@ -26,8 +26,8 @@ pub(crate) struct Space<'a> {
     pub roots: Vec<Variable>,
     pub rows: Rows,
     pub layout: Layout,
-    /// The head variables that may become constants.
-    pub constant: Vec<usize>,
+    /// Whether the roots are the head's slots, which may become constants or each other.
+    pub shapes_head: bool,
     pub max_length: usize,
     pub max_width: usize,
     /// Whether to skip a block whose last literal changes nothing.
@@ -81,7 +81,7 @@ impl<'a> Space<'a> {
             roots,
             rows,
             layout,
-            constant: vec![],
+            shapes_head: false,
             max_length,
             max_width,
             pruning: true,
@@ -116,12 +116,12 @@ impl<'a> Space<'a> {
     }
 
     pub(super) fn has_bridges(&self) -> bool {
-        !self.bridges.is_empty() || self.language.pairs.less || self.language.pairs.factor > 0
+        !self.bridges.is_empty() || self.language.pairs.compare || self.language.pairs.factor > 0
     }
 
     /// Whether a literal could link a variable of `fed` to one of `old`, and in no more direct way.
     pub(super) fn can_bridge(&self, fed: &[Variable], old: &[Variable]) -> bool {
-        let numeric = self.language.pairs.less || self.language.pairs.factor > 0;
+        let numeric = self.language.pairs.compare || self.language.pairs.factor > 0;
         fed.iter().any(|fed| {
             old.iter().any(|old| {
                 let comparable =

@@ -21,8 +21,8 @@ pub(crate) struct Draft<'a> {
     shared: Vec<Term>,
     variables: usize,
     goals: Vec<Goal>,
-    /// The head variables that are constants, and the variables that turned out to be the same.
-    replaced: Vec<(usize, Term)>,
+    /// Head variables, each with a constant or another head variable that it is equal to.
+    equations: Vec<[Term; 2]>,
 }
 
 impl<'a> Draft<'a> {
@@ -32,7 +32,7 @@ impl<'a> Draft<'a> {
             shared: (0..width).map(Term::var).collect(),
             variables: width,
             goals: vec![],
-            replaced: vec![],
+            equations: vec![],
         }
     }
 
@@ -100,8 +100,16 @@ impl<'a> Draft<'a> {
                     terms.compound(Symbol::LESS, &[left, right].map(|column| columns[usize::from(column)]))
                 }
                 Literal::Equal { variable, value } => {
-                    self.replaced.push((variable.into(), value));
+                    self.equations.push([columns[usize::from(variable)], value]);
                     continue;
+                }
+                Literal::Same { left, right, negated } => {
+                    let sides = [left, right].map(|column| columns[usize::from(column)]);
+                    if !negated {
+                        self.equations.push(sides);
+                        continue;
+                    }
+                    terms.compound(Symbol::NOT_UNIFY, &sides)
                 }
                 Literal::Not => {
                     let inner: Vec<_> = self.goals.drain(first..).map(|goal| goal.term).collect();
@@ -203,9 +211,14 @@ impl<'a> Draft<'a> {
 
     /// The clause whose head has these columns for its slots, with the goals in the order they were added.
     pub fn finish(mut self, terms: &mut Terms, head: &[usize]) -> Clause {
-        let head = terms.map_variables(self.language.head, |_, slot| self.shared[head[slot]]);
-        let constants = std::mem::take(&mut self.replaced);
-        let head = self.substitute(terms, constants).apply(terms, head);
+        let mut head = terms.map_variables(self.language.head, |_, slot| self.shared[head[slot]]);
+        while let Some([one, other]) = self.equations.pop() {
+            let binding = one.as_var().map(|one| (one, other)).or(other.as_var().map(|other| (other, one)));
+            let theta = self.substitute(terms, Vec::from_iter(binding));
+            for term in self.equations.iter_mut().flatten().chain([&mut head]) {
+                *term = theta.apply(terms, *term);
+            }
+        }
         let clause = Clause { head, body: self.goals.iter().map(|goal| goal.term).collect() }.to_term(terms);
         let clause = terms.renumber(clause);
         Clause::from_term(terms, clause)
