@@ -54,14 +54,14 @@ def build(profile: str, *target: str) -> Path:
     )
 
 
-def best_time(command: Arguments, folder: Path, expect: str = "", own_clock: bool = False) -> float:
+def best_time(command: Arguments, folder: Path, expect: str = "", own_clock: bool = False, status: int = 0) -> float:
     """CPU seconds, or those that a program with its `own_clock` prints last. A run past the cap counts as the cap."""
     times: list[float] = []
     while len(times) < REPEATS and sum(times) < REPEAT_SECONDS:
         run = measure(command, CAP, folder)
         if run.wall >= CAP:
             return CAP
-        if run.status != 0 or expect not in run.stdout:
+        if run.status != status or expect not in run.stdout:
             print(f"wrong result from {command}:\n{run.stdout[-500:]}{run.stderr[-500:]}", file=sys.stderr)
             return float("nan")
         times.append(float(run.stdout.split()[-1]) if own_clock else run.cpu)
@@ -78,7 +78,7 @@ def time_case(case: Case, size: int, hornwood: Path, library: Path | None) -> Ti
             best_time([library, *job.library], folder, own_clock=True) if job.library and library else None,
             best_time([hornwood, *job.command], folder, job.expect),
             best_time(python, folder, own_clock=True) if has_python else None,
-            best_time(job.peer, folder) if job.peer and shutil.which(job.peer[0]) else None,
+            best_time(job.peer, folder, status=job.peer_status) if job.peer and shutil.which(job.peer[0]) else None,
             Path(job.peer[0]).name if job.peer else "",
         )
 

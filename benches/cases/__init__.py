@@ -21,6 +21,8 @@ class Job:
     """Statements, with `hornwood` and `Path` imported."""
     peer: Arguments = ()
     """Another program's command for the same work. It is left out if the program is not installed."""
+    peer_status: int = 0
+    """The peer's exit status when it succeeds."""
 
 
 Generator = Callable[[Path, int], Job]

@@ -11,7 +11,7 @@ use crate::term::{Clause, Substitution, Term, Terms};
 
 /// The shares of the effort for recursion that no bias asks for: as a rule, and if nothing else has worked.
 const GUESS_SHARE: f32 = 1.0 / 50.0;
-const LAST_RESORT_SHARE: f32 = 1.0 / 8.0;
+const LAST_RESORT_SHARE: f32 = 1.0 / 4.0;
 const MANY_EXAMPLES: usize = 500;
 
 /// An example, or a presumed negative.

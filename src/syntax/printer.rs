@@ -114,13 +114,7 @@ impl Display<'_> {
     }
 
     /// Writes the start of `term`, stacks the rest, and says whether the text ends in a symbol character.
-    fn term(
-        &self,
-        f: &mut Formatter,
-        term: Term,
-        most: u16,
-        rest: &mut Vec<Piece>,
-    ) -> Result<bool, fmt::Error> {
+    fn term(&self, f: &mut String, term: Term, most: u16, rest: &mut Vec<Piece>) -> Result<bool, fmt::Error> {
         match self.terms.view(term) {
             View::Var(number) => match self.names.get(&number) {
                 Some(name) => f.write_str(name)?,
@@ -174,10 +168,16 @@ impl Display<'_> {
 }
 
 impl fmt::Display for Display<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut rest = self.pieces.clone();
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        // A formatter costs a dynamic call for each bracket and comma, so text goes to it in chunks.
+        const CHUNK: usize = 4096;
+        let (f, mut rest) = (&mut String::with_capacity(128), Vec::with_capacity(self.pieces.len() + 16));
+        rest.extend(&self.pieces);
         let mut symbolic = false;
         while let Some(piece) = rest.pop() {
+            if f.len() > CHUNK {
+                out.write_str(f.drain(..).as_str())?;
+            }
             let after_symbol = std::mem::take(&mut symbolic);
             match piece {
                 Piece::Text(text) => f.write_str(text)?,
@@ -198,7 +198,7 @@ impl fmt::Display for Display<'_> {
                 }),
             }
         }
-        Ok(())
+        out.write_str(f)
     }
 }
 
@@ -209,7 +209,7 @@ fn variable_name(number: usize) -> String {
 
 /// Writes an atom, and says whether it is made of symbol characters. Names beyond ASCII are quoted,
 /// because other readers class their letters by locale.
-fn write_name(f: &mut Formatter, terms: &Terms, name: Symbol) -> Result<bool, fmt::Error> {
+fn write_name(f: &mut String, terms: &Terms, name: Symbol) -> Result<bool, fmt::Error> {
     let text = terms.name(name);
     let word = text.starts_with(|c: char| c.is_ascii_lowercase())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -225,7 +225,7 @@ fn write_name(f: &mut Formatter, terms: &Terms, name: Symbol) -> Result<bool, fm
     Ok(symbolic)
 }
 
-fn write_quoted(f: &mut Formatter, text: &str, quote: char) -> fmt::Result {
+fn write_quoted(f: &mut String, text: &str, quote: char) -> fmt::Result {
     f.write_char(quote)?;
     for c in text.chars() {
         match c {
@@ -239,7 +239,7 @@ fn write_quoted(f: &mut Formatter, text: &str, quote: char) -> fmt::Result {
     f.write_char(quote)
 }
 
-fn write_number(f: &mut Formatter, number: Number) -> fmt::Result {
+fn write_number(f: &mut String, number: Number) -> fmt::Result {
     match number {
         Number::Int(value) => write!(f, "{value}"),
         Number::Float(value) if value.is_nan() => f.write_str("1.5NaN"),

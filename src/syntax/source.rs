@@ -83,6 +83,13 @@ impl Source {
         errors.check().map(|()| read)
     }
 
+    /// The one term of the text, and the names of its variables. The final dot is optional.
+    pub fn term(&self, terms: &mut Terms) -> Result<(Term, Vec<String>), Diagnostic> {
+        let mut operators = Operators::default();
+        let mut reader = Reader::new(self, &mut operators);
+        Ok((reader.read_only(terms)?, reader.variable_names().map(String::from).collect()))
+    }
+
     /// Every term, as a clause.
     pub fn clauses(&self, terms: &mut Terms) -> Result<Vec<Clause>, Diagnostics> {
         Ok(self.terms(terms)?.into_iter().map(|(term, _)| Clause::from_term(terms, term)).collect())

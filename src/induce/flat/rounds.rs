@@ -117,7 +117,7 @@ pub(super) fn search<'a>(
         if fits || learner.exact { chosen.theory.clone() } else { chance.sift(loose.theory.clone()).0 };
     rules.sort_by_key(|rule| std::cmp::Reverse(space.layout.count(&rule.cover).pos));
     let favoured = fits && !learner.exact && price.mistakes(loose.covered) > 0;
-    Found { rules, exact: fits, rival: favoured.then_some(loose.theory) }
+    Found { rules, exact: fits, rival: favoured.then(|| chance.sift(loose.theory.clone()).0) }
 }
 
 /// The price of errors and the limits on coverage, for a sample that keeps unequal shares of the classes.

@@ -7,10 +7,12 @@ use smallvec::SmallVec;
 
 use super::join::Probe;
 use super::refine::Link;
-use super::{Args, Block, Joiner, Literal, Rows, Space, Variable, compatible, fingerprint, numeric};
-use crate::collections::{HashSet, IndexMap, IndexSet};
+use super::{
+    Args, Block, Joiner, Literal, Rows, Space, Variable, compatible, constants, fingerprint, numeric,
+};
+use crate::collections::{HashSet, IndexSet};
 use crate::induce::Limit;
-use crate::induce::cover::{self, Cover};
+use crate::induce::cover::Cover;
 use crate::task::Flow;
 use crate::term::Term;
 
@@ -206,33 +208,15 @@ impl Expander<'_, '_, '_> {
     fn try_constants(&mut self, form: u32, args: &[Term]) {
         let (layout, columns) = (self.space.layout, self.constant_columns(form));
         let probe = Probe::new(self.space.language, form, args, self.rows.width);
-        let mut found: IndexMap<Args, (Cover, u32)> = IndexMap::default();
-        let mut key = Args::new();
         self.joiner.faulted = false;
-        for (bit, rows) in self.rows.examples() {
-            for row in rows {
-                _ = self.joiner.matches(&probe, row, |fact| {
-                    key.clear();
-                    key.extend(columns.iter().map(|&at| fact[at]));
-                    let index = found.get_index_of(&key).or_else(|| {
-                        layout.is_positive(bit).then(|| found.insert_full(key.clone(), (layout.none(), 0)).0)
-                    });
-                    if let Some((cover, matches)) = index.map(|index| &mut found[index]) {
-                        cover::insert(cover, bit);
-                        *matches += 1;
-                    }
-                    ControlFlow::Continue(())
-                });
-            }
-        }
-        self.joiner.work += found.values().map(|found| 2 * u64::from(found.1)).sum::<u64>();
+        let mut found = constants::coverage(self.joiner, &self.rows, &probe, &columns, &layout);
         if found.len() > MAX_CONSTANTS {
-            found.sort_by_cached_key(|_, (cover, _)| std::cmp::Reverse(layout.count(cover).pos));
+            found.sort_by_cached_key(|choice| std::cmp::Reverse(layout.count(&choice.cover).pos));
             found.truncate(MAX_CONSTANTS);
         }
         let own = self.rows.fan_out();
-        for (constants, (cover, matches)) in found {
-            let (counts, literal) = (layout.count(&cover), self.instance(form, args, &constants));
+        for constants::Choice { values, cover, matches } in found {
+            let (counts, literal) = (layout.count(&cover), self.instance(form, args, &values));
             // A constant that is true of one positive can only memorise it.
             if let Some(id) = (counts.pos > 1).then(|| self.unseen(&[&literal])).flatten() {
                 let fan_out = matches as f32 / (counts.pos + counts.against()) as f32 / own;

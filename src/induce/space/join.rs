@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::block::{ANONYMOUS, Sum};
 use super::language::Form;
-use super::{Calls, Language, Literal};
+use super::{Args, Calls, Language, Literal};
 use crate::induce::cover::{self, Cover, Layout};
 use crate::prove::Index;
 use crate::term::{Number, Term, Terms};
@@ -173,6 +173,11 @@ impl<'a> Probe<'a> {
         let index = form.table.as_ref().map(|table| table.index(known.iter().map(|&(at, _)| at)));
         known.retain(|(at, _)| index.and_then(Index::exact_column) != Some(*at));
         Self { form, index, args, known, fresh }
+    }
+
+    /// The values that a row gives the call.
+    pub(super) fn key(&self, row: &[Term]) -> Args {
+        self.args.iter().filter_map(|arg| row.get(arg.as_var()?).copied()).collect()
     }
 }
 

@@ -8,6 +8,7 @@ mod block;
 mod calls;
 mod coincidence;
 mod columns;
+mod constants;
 mod expand;
 mod grow;
 mod join;

@@ -13,7 +13,7 @@ use crate::syntax::Source;
 use crate::task::Task;
 use crate::term::Terms;
 
-/// Tables, a table made by a rule, rules that must be proved, constants, numbers, negation and own facts.
+/// Tables, a wide one, one made by a rule, rules that must be proved, constants, numbers, negation and own facts.
 fn random_task(seed: u64) -> String {
     let mut random = seeded(seed);
     let mut text =
@@ -28,6 +28,7 @@ fn random_task(seed: u64) -> String {
             pick(12),
             pick(12)
         );
+        text += &format!("wide(n{node},n{},k{},k{},{},x).\n", pick(12), pick(2), pick(3), pick(9));
         for label in ["pos", "neg", "neg"] {
             let own = if seed.is_multiple_of(2) {
                 format!(":- mark(n{}), e(n{node},n{})", pick(12), pick(12))
@@ -69,7 +70,8 @@ fn each_blocks_coverage_is_that_of_its_clause() {
         for (bit, case) in layout.bits().zip(&cases) {
             rows.push(bit, [terms.int(case.context as i64), case.values[0], case.values[1]]);
         }
-        let space = Space::new(&language, Variable::roots(&language.head_slots), rows, layout);
+        let mut space = Space::new(&language, Variable::roots(&language.head_slots), rows, layout);
+        space.shapes_head = true;
         let mut world = World {
             terms: &mut terms,
             calls: Calls::new(&contexts, 100_000, &deadline),

@@ -1,5 +1,9 @@
 //! Learning from examples, checked on examples that the learner has not seen.
 
+mod constraints;
+mod scoring;
+mod shapes;
+
 use std::collections::BTreeSet;
 
 use hornwood::Deadline;
@@ -421,40 +425,4 @@ fn an_exact_fit_that_fails_on_unseen_examples_loses_to_a_short_theory() {
         learn(&(0..2000).map(row).collect::<String>(), &[]).rules(),
         ["t(A) :- p3(A).", "t(A) :- p7(A)."]
     );
-}
-
-#[test]
-fn the_columns_of_a_wide_table_combine_in_one_literal() {
-    let mut rng = rng(13);
-    let row = |n| {
-        let cells: Vec<_> = (0..12).map(|_| ["a", "b", "c"][rng.random_range(0..3)]).collect();
-        format!(
-            "row(r{n},{}). {}",
-            cells.join(","),
-            example(cells[2] == "a" && cells[9] == "c", format!("t(r{n})"))
-        )
-    };
-    assert_eq!(
-        learn(&(0..500).map(row).collect::<String>(), &[]).rules(),
-        ["t(A) :- row(A,_,_,a,_,_,_,_,_,_,c,_,_)."]
-    );
-}
-
-#[test]
-fn a_table_of_many_columns_is_used_and_one_of_too_many_is_named() {
-    let task = |columns: usize| {
-        let row = |n: usize| {
-            format!(
-                "row(r{n},{}{}). {}",
-                "x,".repeat(columns - 2),
-                ["a", "b"][n % 2],
-                example(n.is_multiple_of(2), format!("t(r{n})"))
-            )
-        };
-        learn(&(0..12).map(row).collect::<String>(), &["--effort", "0.1"])
-    };
-    assert_eq!(task(150).rules(), [format!("t(A) :- row(A,{}a).", "_,".repeat(148))]);
-    assert_eq!(task(1000).rules(), [format!("t(A) :- row(A,{}a).", "_,".repeat(998))]);
-    let keyless = format!("row(r,{0}a). row(r,{0}b). pos(t(r)). neg(t(s)).", "x,".repeat(199));
-    learn(&keyless, &[]).says(1, &["row/201 is left out"]);
 }
