@@ -12,8 +12,10 @@ use crate::random::seeded;
 
 /// A step of the prover takes about as long as this many of a join.
 const WORK_PER_STEP: u64 = 8;
-/// The steps of proof after which a recursive theory is run further only if it looks like winning.
+/// The steps of proof after which a recursive theory is run further only if it looks like winning. Tables cost
+/// more than their steps, and the theories that need them seldom win.
 const TRIAL_STEPS: u64 = 200_000;
+const TABLED_TRIAL_STEPS: u64 = 10_000;
 /// This many errors show how often a theory makes them.
 const TELLING: u32 = 8;
 
@@ -68,6 +70,7 @@ impl Problem<'_> {
         world.terms.functor(self.head.template).into_iter().for_each(|target| _ = program.declare(target));
         let budget = self.learner.proof_budget_with_grace();
         let mut judge = Judge::new(&program, &budget, trial != Trial::Flat);
+        let trial_steps = if theory.tabled.is_empty() { TRIAL_STEPS } else { TABLED_TRIAL_STEPS };
         let mut candidate = Candidate::new(theory, size, self.cases.len());
         let mut order = Vec::from_iter(0..self.cases.len());
         if trial != Trial::Flat {
@@ -90,7 +93,7 @@ impl Problem<'_> {
             *self.total.class_of(position, &mut judged) += 1;
             let wrong = self.examples.get(position).is_some_and(|example| example.positive != proved);
             candidate.wrong.extend(wrong.then_some(position));
-            match judge.work > TRIAL_STEPS && self.fails(trial, &candidate, judged) {
+            match judge.work > trial_steps && self.fails(trial, &candidate, judged) {
                 true => Err(Dismissed::Wrong(std::mem::take(&mut candidate.wrong))),
                 false => Ok(()),
             }

@@ -9,7 +9,7 @@ use crate::prove::Program;
 use crate::task::{Bias, Example, Mode};
 use crate::term::{Clause, Substitution, Term, Terms};
 
-/// The shares of the effort for recursion that no bias asks for: as a rule, and if nothing else has worked.
+/// The shares of the effort for recursion that no bias asks for: as a rule, and if nothing short has worked.
 const GUESS_SHARE: f32 = 1.0 / 50.0;
 const LAST_RESORT_SHARE: f32 = 1.0 / 4.0;
 const MANY_EXAMPLES: usize = 500;
@@ -165,7 +165,8 @@ impl<'a> Problem<'a> {
                     recursion::search(self, &mut world, share * GUESS_SHARE);
                 }
                 flat::search(self, &mut world, share);
-                if !self.explains_most(&self.best) {
+                let may_imitate = !early && self.is_exact(&self.best) && self.best.theory.clauses.len() > 2;
+                if may_imitate || !self.explains_most(&self.best) {
                     recursion::search(self, &mut world, share * LAST_RESORT_SHARE);
                 } else if !early {
                     recursion::search(self, &mut world, share * GUESS_SHARE);

@@ -67,12 +67,12 @@ pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
     };
     let may_be_noisy = pos >= NOISE_SHOWS && !learner.exact;
     let mut found = may_be_noisy && pass(problem, false, 1.0 / 16.0);
-    if may_be_noisy && !problem.is_exact(&problem.best) {
+    // A theory from the other search may fit, and yet only imitate recursion.
+    let imitated = problem.is_exact(&problem.best) && !found;
+    if may_be_noisy && (imitated || !problem.is_exact(&problem.best)) {
         found |= pass(problem, true, 1.0 / 4.0);
     }
-    // A theory from the other search may fit, and yet only imitate recursion.
-    let may_imitate = problem.is_exact(&problem.best) && !found;
-    if !may_be_noisy || may_imitate || !problem.explains_most(&problem.best) {
+    if !may_be_noisy || imitated && !found || !problem.explains_most(&problem.best) {
         pass(problem, false, 1.0);
     }
     if let Some(stop) = stop.filter(|_| problem.bias.recursion == Some(true)) {
