@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Duration;
 
+use atomic_write_file::AtomicWriteFile;
 use hornwood::Deadline;
 
 /// Why a command does not exit with status 0.
@@ -41,6 +42,13 @@ pub struct Common {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.filter(|duration| !duration.is_zero()).ok_or("give a number of seconds above zero")
+}
+
+pub fn above_zero(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (1e-6..=1e6).contains(value))
+        .ok_or("give a number from 0.000001 to 1000000")
 }
 
 /// The common options, in force.
@@ -89,20 +97,15 @@ impl Context {
     }
 }
 
-/// Writes a file whole or not at all, by way of a draft beside it. Devices and pipes are written in place.
+/// Writes a file whole or not at all. Devices and pipes are written in place.
 pub fn replace_file(path: &Path, text: &str) -> std::io::Result<()> {
-    let old = path.metadata().ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+    if path.metadata().is_ok_and(|old| !old.is_file()) {
         return std::fs::write(path, text);
     }
-    let path = path.canonicalize().unwrap_or(path.into());
-    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-    let mut file = std::fs::File::create_new(&draft)?;
-    old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-        .and_then(|()| file.write_all(text.as_bytes()))
-        .and_then(|()| file.sync_all())
-        .and_then(|()| std::fs::rename(&draft, path))
-        .inspect_err(|_| _ = std::fs::remove_file(&draft))
+    // Through a link, it is the target that is replaced.
+    let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
+    file.write_all(text.as_bytes())?;
+    file.commit()
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.

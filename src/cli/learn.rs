@@ -9,7 +9,7 @@ use hornwood::term::Terms;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use crate::common::{Context, Failure, note};
+use crate::common::{Context, Failure, above_zero, note};
 use crate::report::{self, Scored};
 use crate::tables::{self, TableOptions};
 
@@ -76,13 +76,6 @@ enum Part {
     Coincidences,
     Selection,
     Pruning,
-}
-
-pub fn above_zero(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|value| (1e-6..=1e6).contains(value))
-        .ok_or("give a number from 0.000001 to 1000000")
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {

@@ -7,8 +7,7 @@ use hornwood::syntax::Source;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::common::{Context, Failure, note};
-use crate::learn::above_zero;
+use crate::common::{Context, Failure, above_zero, note};
 
 /// Learn goal-decomposition rules for a PDDL domain, and solve problems with them
 #[derive(clap::Args)]

@@ -1,13 +1,18 @@
 //! Integrity constraints, `false :- Body`: finding the atoms that break them, and mending a theory that does.
 
-use super::Theory;
+use super::cover::Counts;
 use super::judge::Judge;
+use super::price::Price;
+use super::problem::Report;
+use super::{Learner, Theory};
 use crate::Budget;
 use crate::collections::{HashSet, IndexSet};
 use crate::prove::{Halt, Prover};
 use crate::task::{Example, Task};
 use crate::term::{Clause, Functor, Substitution, Symbol, Term, Terms};
 
+/// How often the search is run again, with the atoms that broke a constraint as negatives.
+const MAX_RELEARNING: usize = 3;
 /// The most breaches of one constraint that are gathered at a time.
 const MAX_BREACHES: usize = 64;
 /// A constraint ranges over all the data, so it gets the steps of this many proofs.
@@ -36,8 +41,63 @@ impl<'t> Constraints<'t> {
         terms.functor(goal).is_some_and(|functor| self.targets.contains(&functor))
     }
 
+    /// Makes a theory obey the constraints. One that breaks them is either mended, or learned again with its
+    /// breaches as negatives: whichever gives the shorter description.
+    pub fn impose(
+        &self,
+        terms: &mut Terms,
+        learner: &Learner,
+        theory: &mut Theory,
+        report: &mut Report,
+    ) -> Result<(), Halt> {
+        let (mut given, mut derived) = (self.task.examples.clone(), vec![]);
+        let mut relearned = theory.clone();
+        for _ in 0..MAX_RELEARNING {
+            let breaches = self.breaches(terms, &relearned)?;
+            if breaches.is_empty() {
+                break;
+            }
+            let blamed: HashSet<_> = breaches.iter().map(|breach| (breach.atom, &breach.facts)).collect();
+            let is_overruled =
+                |example: &mut Example| example.positive && blamed.contains(&(example.atom, &example.facts));
+            if let [first, more @ ..] = &Vec::from_iter(given.extract_if(.., is_overruled))[..] {
+                let (atom, count) = (terms.display(first.atom).abridged(100), more.len() + 1);
+                report
+                    .note(format!("a constraint overrules {count} of the positive examples, such as {atom}"));
+            }
+            derived.extend(breaches);
+            let found =
+                learner.search(terms, self.task, &[&given[..], &derived].concat(), given.len(), report);
+            // It fails only if no positive is left.
+            relearned = found.map(|found| found.0).unwrap_or_default();
+        }
+        if derived.is_empty() {
+            return Ok(());
+        }
+        let pos = given.iter().filter(|example| example.positive).count() as u32;
+        let total = Counts { pos, neg: given.len() as u32 - pos, presumed: 0 };
+        let mut describe = |theory: &mut Theory| {
+            let dropped = self.mend(terms, theory)?;
+            let scores =
+                theory.evaluate(terms, &self.task.background, &given, &learner.proof_budget())?.confusion;
+            let covered =
+                Counts { pos: scores.true_positives as u32, neg: scores.false_positives as u32, presumed: 0 };
+            Ok::<_, Halt>(((theory.size() as f32, covered), dropped))
+        };
+        let ((mended, mut dropped), (fresh, also_dropped)) = (describe(theory)?, describe(&mut relearned)?);
+        let price = Price::tolerant(total, learner.positive_weight);
+        let price = if learner.exact { price.strict() } else { price };
+        if !price.prefers(mended, fresh) {
+            (*theory, dropped) = (relearned, also_dropped);
+        }
+        for clause in dropped {
+            report.note(format!("this rule breaks a constraint, and is left out: {}", clause.display(terms)));
+        }
+        Ok(())
+    }
+
     /// Negative examples, each of which the theory proves and so breaks a constraint.
-    pub fn breaches(&self, terms: &mut Terms, theory: &Theory) -> Result<Vec<Example>, Halt> {
+    fn breaches(&self, terms: &mut Terms, theory: &Theory) -> Result<Vec<Example>, Halt> {
         let mut all = vec![];
         for &body in &self.task.constraints {
             all.extend(self.breaches_of(terms, theory, body)?);
@@ -94,9 +154,9 @@ impl<'t> Constraints<'t> {
         Ok(true)
     }
 
-    /// Makes a theory obey the constraints, and returns the clauses that had to go. A clause that breaks one
-    /// gets the rest of it as an exception, if that rest does not call a target itself.
-    pub fn enforce(&self, terms: &mut Terms, theory: &mut Theory) -> Result<Vec<Clause>, Halt> {
+    /// Gives a clause that breaks a constraint the rest of that as an exception. If the rest calls a target
+    /// too, the clause is dropped and returned.
+    fn mend(&self, terms: &mut Terms, theory: &mut Theory) -> Result<Vec<Clause>, Halt> {
         let mut dropped = vec![];
         for &body in &self.task.constraints {
             let mut excepted = HashSet::default();

@@ -7,14 +7,10 @@ use super::constraints::Constraints;
 use super::problem::{Problem, Report};
 use super::targets::targets;
 use super::{LearnError, Outcome, Progress, Stop, Theory};
-use crate::collections::HashSet;
-use crate::prove::Halt;
 use crate::task::{Example, Task};
 use crate::term::Terms;
 use crate::{Budget, Deadline};
 
-/// How often the search is run again, with the atoms that broke a constraint as negatives.
-const MAX_RELEARNING: usize = 3;
 /// How long running the best theory on the examples may take once the deadline has passed.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -89,7 +85,7 @@ impl Learner {
             self.search(terms, task, &task.examples, task.examples.len(), &mut report)?;
         if let Some(constraints) = Constraints::new(terms, task, &self.proof_budget()) {
             unproved.clear();
-            if let Err(halt) = self.obey(terms, task, &constraints, &mut theory, &mut report) {
+            if let Err(halt) = constraints.impose(terms, self, &mut theory, &mut report) {
                 report.note(format!("the constraints could not be checked: {halt}"));
             }
         }
@@ -111,7 +107,7 @@ impl Learner {
 
     /// A theory, and the examples that it is known not to prove. Those from position `given` on are not the
     /// user's own.
-    fn search(
+    pub(super) fn search(
         &self,
         terms: &mut Terms,
         task: &Task,
@@ -138,41 +134,6 @@ impl Learner {
             theory.tabled.extend(found.theory.tabled);
         }
         Ok((theory, unproved))
-    }
-
-    /// Learns again while the theory breaks a constraint, and then mends what still does.
-    fn obey(
-        &self,
-        terms: &mut Terms,
-        task: &Task,
-        constraints: &Constraints,
-        theory: &mut Theory,
-        report: &mut Report,
-    ) -> Result<(), Halt> {
-        let (mut given, mut derived) = (task.examples.clone(), vec![]);
-        for _ in 0..MAX_RELEARNING {
-            let breaches = constraints.breaches(terms, theory)?;
-            if breaches.is_empty() {
-                return Ok(());
-            }
-            let blamed: HashSet<_> = breaches.iter().map(|breach| (breach.atom, &breach.facts)).collect();
-            let is_overruled =
-                |example: &mut Example| example.positive && blamed.contains(&(example.atom, &example.facts));
-            if let [first, more @ ..] = &Vec::from_iter(given.extract_if(.., is_overruled))[..] {
-                let (atom, count) = (terms.display(first.atom).abridged(100), more.len() + 1);
-                report
-                    .note(format!("a constraint overrules {count} of the positive examples, such as {atom}"));
-            }
-            derived.extend(breaches);
-            match self.search(terms, task, &[&given[..], &derived].concat(), given.len(), report) {
-                Ok((relearned, _)) => *theory = relearned,
-                Err(_) => *theory = Theory::default(),
-            }
-        }
-        for clause in constraints.enforce(terms, theory)? {
-            report.note(format!("this rule breaks a constraint, and is left out: {}", clause.display(terms)));
-        }
-        Ok(())
     }
 
     /// The budget for one proof, and for scoring a theory on each example.

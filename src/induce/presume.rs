@@ -7,8 +7,7 @@ use rand::seq::IndexedRandom;
 
 use super::cover::Counts;
 use super::price::FEW_NEGATIVES;
-use super::problem::Case;
-use super::space::{Language, compatible};
+use super::space::{Case, Language, compatible};
 use crate::collections::HashSet;
 use crate::random::{Random, seeded};
 use crate::term::{Term, Terms};

@@ -1,8 +1,7 @@
 //! Description length, in literals: what a theory's size and errors cost.
 
 use super::cover::Counts;
-use super::problem::Case;
-use super::space::Language;
+use super::space::{Case, Language};
 use crate::task::Bias;
 
 /// What an error costs when the classes are balanced.

@@ -3,26 +3,16 @@
 use super::candidate::Candidate;
 use super::cover::Counts;
 use super::price::{Linkage, Price};
-use super::space::{Args, Calls, Contexts, Language, Tables, World};
+use super::space::{Args, Calls, Case, Contexts, Language, Tables, World};
 use super::{Faults, Learner, Limit, Stop, Theory, flat, invention, presume, recursion};
 use crate::prove::Program;
 use crate::task::{Bias, Example, Mode};
-use crate::term::{Clause, Substitution, Term, Terms};
+use crate::term::{Clause, Substitution, Terms};
 
 /// The shares of the effort for recursion that no bias asks for: as a rule, and if nothing short has worked.
 const GUESS_SHARE: f32 = 1.0 / 50.0;
 const LAST_RESORT_SHARE: f32 = 1.0 / 4.0;
 const MANY_EXAMPLES: usize = 500;
-
-/// An example, or a presumed negative.
-#[derive(Clone, Debug)]
-pub(super) struct Case {
-    pub atom: Term,
-    /// The position of the example whose own facts hold.
-    pub context: usize,
-    /// The values of the head's slots.
-    pub values: Args,
-}
 
 /// What the searches share and have to tell, over all the targets.
 #[derive(Default)]

@@ -121,7 +121,7 @@ impl Display<'_> {
                 None => f.write_str(&variable_name(number))?,
             },
             View::Atom(name) => return write_name(f, self.terms, name),
-            View::Number(number) => write_number(f, number)?,
+            View::Number(number) => write!(f, "{number}")?,
             View::String(text) => write_quoted(f, text, '"')?,
             View::Compound(name, args) => self.compound(name, args, most, rest),
         }
@@ -239,16 +239,18 @@ fn write_quoted(f: &mut String, text: &str, quote: char) -> fmt::Result {
     f.write_char(quote)
 }
 
-fn write_number(f: &mut String, number: Number) -> fmt::Result {
-    match number {
-        Number::Int(value) => write!(f, "{value}"),
-        Number::Float(value) if value.is_nan() => f.write_str("1.5NaN"),
-        Number::Float(value) if value.is_infinite() => {
-            f.write_str(if value > 0.0 { "1.0Inf" } else { "-1.0Inf" })
-        }
-        Number::Float(value) => {
-            let text = format!("{value:?}");
-            f.write_str(&if text.contains('.') { text } else { text.replace('e', ".0e") })
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Int(value) => write!(f, "{value}"),
+            Self::Float(value) if value.is_nan() => f.write_str("1.5NaN"),
+            Self::Float(value) if value.is_infinite() => {
+                f.write_str(if value > 0.0 { "1.0Inf" } else { "-1.0Inf" })
+            }
+            Self::Float(value) => {
+                let text = format!("{value:?}");
+                f.write_str(&if text.contains('.') { text } else { text.replace('e', ".0e") })
+            }
         }
     }
 }

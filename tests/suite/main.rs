@@ -1,6 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
 mod commands;
+mod layers;
 mod learning;
 mod manual;
 mod patterns;

@@ -8,8 +8,7 @@ use smallvec::SmallVec;
 use super::skeleton::{RECUR, Signature, Skeleton};
 use crate::collections::{IndexMap, IndexSet};
 use crate::induce::cover::{self, Counts, Cover, Layout};
-use crate::induce::problem::Case;
-use crate::induce::space::{Args, Language, Literal, Probe, Rows, World};
+use crate::induce::space::{Args, Case, Language, Literal, Probe, Rows, World};
 use crate::term::Term;
 
 /// Recursion through a table goes on for this many steps, however small the case.

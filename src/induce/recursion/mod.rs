@@ -17,7 +17,7 @@ use rand::seq::SliceRandom;
 use self::pass::Pass;
 use self::skeleton::{Signature, Skeletons};
 use super::problem::Problem;
-use super::space::World;
+use super::space::{Case, World};
 use crate::random::seeded;
 
 /// The steps for a whole pass, at the default effort.
@@ -34,7 +34,7 @@ const PRESUMED: usize = 64;
 const NOISE_SHOWS: usize = 16;
 
 pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
-    let size = |case: &super::problem::Case| world.terms.subterms(case.atom).take(10_000).count();
+    let size = |case: &Case| world.terms.subterms(case.atom).take(10_000).count();
     let sizes: Vec<_> = problem.cases.iter().map(size).collect();
     let (pos, labelled, learner) = (problem.total.pos as usize, problem.examples.len(), problem.learner);
     let smallest = |class: Range<usize>, count| {

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use crate::collections::HashSet;
-use crate::induce::problem::Case;
 use crate::induce::space::{
-    Args, Block, Draft, Language, Literal, Rows, Variable, World, compatible, fillings, fingerprint,
+    Args, Block, Case, Draft, Language, Literal, Rows, Variable, World, compatible, fillings, fingerprint,
 };
 use crate::task::Flow;
 use crate::term::{Clause, Term, Terms};

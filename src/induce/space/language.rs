@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::columns::Columns;
 use super::modes::{body_modes, comparison};
-use super::{Contexts, Tables};
+use super::{Case, Contexts, Tables};
 use crate::Deadline;
 use crate::collections::{HashMap, HashSet, IndexSet};
-use crate::induce::problem::Case;
 use crate::prove::Relation;
 use crate::task::{Bias, Flow, Limits, Mode, Place};
 use crate::term::{Term, Terms};

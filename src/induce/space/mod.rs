@@ -6,6 +6,7 @@
 
 mod block;
 mod calls;
+mod case;
 mod coincidence;
 mod columns;
 mod constants;
@@ -21,6 +22,7 @@ mod tables;
 
 pub(super) use block::{Args, Block, Literal, Variable, fingerprint};
 pub(super) use calls::{Calls, Contexts};
+pub(super) use case::Case;
 pub(super) use coincidence::with_coincidence;
 pub(super) use grow::{Catalog, Grower};
 pub(super) use join::{Joiner, Probe, Rows, World};

@@ -2,12 +2,13 @@
 
 use rand::RngExt;
 
-use super::{Calls, Contexts, Draft, Grower, Language, Rows, Space, Tables, Variable, World, open_mode};
+use super::{
+    Calls, Case, Contexts, Draft, Grower, Language, Rows, Space, Tables, Variable, World, open_mode,
+};
 use crate::Deadline;
 use crate::induce::Theory;
 use crate::induce::cover::{self, Counts, Layout};
 use crate::induce::judge::Judge;
-use crate::induce::problem::Case;
 use crate::random::seeded;
 use crate::syntax::Source;
 use crate::task::Task;
