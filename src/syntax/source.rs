@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::{Diagnostic, Diagnostics, Location, Operators, Reader};
-use crate::term::{Clause, Term, Terms};
+use crate::term::{Clause, Symbol, Term, Terms};
 
 /// Text, with the name that errors call it by.
 #[derive(Clone, Debug)]
@@ -90,9 +90,12 @@ impl Source {
         Ok((reader.read_only(terms)?, reader.variable_names().map(String::from).collect()))
     }
 
-    /// Every term, as a clause.
+    /// Every term but the directives, as a clause.
     pub fn clauses(&self, terms: &mut Terms) -> Result<Vec<Clause>, Diagnostics> {
-        Ok(self.terms(terms)?.into_iter().map(|(term, _)| Clause::from_term(terms, term)).collect())
+        let read = self.terms(terms)?.into_iter().map(|(term, _)| term);
+        let clauses =
+            read.filter(|&term| !matches!(terms.parts(term), Some((Symbol::NECK | Symbol::QUERY, [_]))));
+        Ok(clauses.map(|term| Clause::from_term(terms, term)).collect())
     }
 }
 

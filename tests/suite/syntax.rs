@@ -241,3 +241,9 @@ fn huge_and_deep_terms_are_ordinary() {
         assert!(terms.freeze(term).is_ground());
     }
 }
+
+#[test]
+fn directives_are_no_clauses() {
+    let source = Source::new("text", ":- dynamic p/1. p(a). ?- p(X). p(b) :- q.");
+    assert_eq!(source.clauses(&mut Terms::new()).unwrap().len(), 2);
+}
