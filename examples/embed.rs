@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let program = theory.program(&mut terms, &task.background);
     let goal = terms.parse("grandfather(john, Grandchild)")?;
-    let answers = Prover::new(&program).answers(&mut terms, goal)?;
+    let answers = Prover::new(&program, &hornwood::Budget::default()).answers(&mut terms, goal)?;
     assert_eq!(answers.len(), 2);
     for answer in answers {
         println!("{}", terms.display(answer));

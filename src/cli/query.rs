@@ -1,7 +1,9 @@
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use hornwood::prove::{Halt, Prover};
+use hornwood::Budget;
+use hornwood::prove::{Ending, Halt, ProofFormat, Prover};
 use hornwood::term::Terms;
 use serde_json::json;
 
@@ -26,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     limit: usize,
     /// The most steps, over all the answers
-    #[arg(long, value_name = "N", default_value_t = Prover::DEFAULT_STEPS)]
+    #[arg(long, value_name = "N", default_value_t = 10_000_000_000)]
     steps: u64,
     #[command(flatten)]
     tables: TableOptions,
@@ -43,42 +45,30 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let task = args.tables.load(&mut terms, &args.files, context)?;
     let goal = task.parse(&mut terms, &args.goal)?;
     context.catch_interrupt()?;
-    let mut prover =
-        Prover::new(&task.background).with_steps(args.steps).with_deadline(context.deadline.clone());
-    if args.explain.is_some() {
-        prover = prover.with_proofs();
-    }
-    prover.start(&terms, goal);
-    let mut answers = vec![];
-    let mut collect = || {
-        while let Some(answer) = prover.next_answer(&mut terms)? {
-            if answers.len() == args.limit {
-                return Ok(false);
-            }
-            let proof = args.explain.map(|_| prover.proof(&mut terms)).transpose()?;
-            let proof = proof.map(|proof| {
-                if args.explain == Some(Format::Dot) { proof.to_dot(&terms) } else { proof.to_text(&terms) }
-            });
-            answers.push((terms.display(answer).with_dot().to_string(), proof));
-        }
-        Ok(true)
-    };
-    let complete = collect();
-    let lines = answers.iter().flat_map(|(answer, proof)| {
-        (args.explain != Some(Format::Dot)).then_some(answer).into_iter().chain(proof)
+    let format =
+        args.explain.map(|format| if format == Format::Dot { ProofFormat::Dot } else { ProofFormat::Text });
+    let prover = Prover::new(&task.background, &Budget::of(args.steps).until(&context.deadline));
+    // Either the lines or the JSON read it, never both.
+    let listing = RefCell::new(prover.list(&mut terms, goal, args.limit, format));
+    let answers = || std::iter::from_fn(|| listing.borrow_mut().next());
+    let lines = answers().flat_map(|answer| {
+        [(format != Some(ProofFormat::Dot)).then_some(answer.text), answer.proof].into_iter().flatten()
     });
     context.print(lines, || {
-        let (answers, proofs): (Vec<_>, Vec<_>) = answers.iter().cloned().unzip();
-        json!({ "answers": answers, "proofs": args.explain.map(|_| proofs), "complete": complete == Ok(true) })
+        let (answers, proofs): (Vec<_>, Vec<_>) = answers().map(|answer| (answer.text, answer.proof)).unzip();
+        let complete = matches!(listing.borrow().ending(), Some(Ending::Complete | Ending::NoAnswer));
+        json!({ "answers": answers, "proofs": format.map(|_| proofs), "complete": complete })
     })?;
-    match complete {
-        Ok(true) if answers.is_empty() => Err(Failure::NoResult("no answer".into())),
-        Ok(true) => Ok(()),
-        Ok(false) => {
+    match listing.into_inner().ending().cloned() {
+        Some(Ending::NoAnswer) => Err(Failure::NoResult("no answer".into())),
+        Some(Ending::Complete) | None => Ok(()),
+        Some(Ending::Limit) => {
             note(format_args!("there are more answers than the --limit of {}", args.limit));
             Ok(())
         }
-        Err(error @ Halt::Error { .. }) => Err(error.into()),
-        Err(halt) => Err(Failure::NoResult(format!("unknown whether there are more answers: {halt}"))),
+        Some(Ending::Halted(error @ Halt::Error { .. })) => Err(error.into()),
+        Some(Ending::Halted(halt)) => {
+            Err(Failure::NoResult(format!("unknown whether there are more answers: {halt}")))
+        }
     }
 }

@@ -6,7 +6,8 @@ use petgraph::visit::{Dfs, Reversed};
 
 use super::Program;
 use super::program::{Rule, is_control};
-use crate::term::{Symbol, Term, Terms};
+use crate::collections::IndexSet;
+use crate::term::{Functor, Symbol, Term, Terms};
 
 /// When the answers to a predicate's calls are kept in tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,16 +15,18 @@ pub(super) enum Tabling {
     Never,
     /// Plain Prolog may well terminate, and `findall/3` would count the repeated answers that a table drops.
     UnlessCounted,
-    Always,
+    LeftRecursive,
+    Declared,
 }
 
-/// The call graph. Predicates are numbered as in the program.
+/// The call graph.
 #[derive(Debug)]
 pub(super) struct Graph {
+    predicates: IndexSet<Functor>,
     calls: DiGraph<(), ()>,
     /// Whether one call with no argument bound gives the answers to every call, as ground facts.
-    pub tabular: Vec<bool>,
-    pub tabling: Vec<Tabling>,
+    tabular: Vec<bool>,
+    tabling: Vec<Tabling>,
 }
 
 /// The goals of a body in order, through control constructs and the common meta-calls.
@@ -78,16 +81,19 @@ fn is_range_restricted(terms: &Terms, rule: &Rule, is_call: impl Fn(Term) -> boo
 
 impl Graph {
     pub fn new(terms: &Terms, program: &Program) -> Self {
-        let count = program.predicates.len();
+        let predicates = IndexSet::from_iter(program.predicates());
+        let count = predicates.len();
         let mut calls = DiGraph::with_capacity(count, 0);
         (0..count).for_each(|_| _ = calls.add_node(()));
-        let callee = |goal| program.predicates.get_index_of(&terms.functor(goal)?);
+        let callee = |goal| predicates.get_index_of(&terms.functor(goal)?);
         let (mut datalog, mut tabular) = (vec![true; count], vec![true; count]);
         let mut first_calls = vec![vec![]; count];
-        for (caller, predicate) in program.predicates.values().enumerate() {
+        for (caller, predicate) in
+            predicates.iter().filter_map(|&functor| program.predicate(functor)).enumerate()
+        {
             for rule in predicate.rules() {
                 let goals = goals(terms, rule.body);
-                datalog[caller] &= is_function_free(terms.args(rule.head));
+                datalog[caller] &= may_be_datalog(terms, rule);
                 tabular[caller] &= is_range_restricted(terms, rule, |goal| callee(goal).is_some());
                 first_calls[caller].extend(goals.iter().find_map(|&goal| callee(goal)));
                 for goal in goals {
@@ -101,9 +107,7 @@ impl Graph {
                 }
             }
         }
-        let declared = |tabled| if tabled { Tabling::Always } else { Tabling::Never };
-        let mut tabling: Vec<_> =
-            program.predicates.values().map(|predicate| declared(predicate.tabled)).collect();
+        let mut tabling = vec![Tabling::Never; count];
         // Components come callees first.
         for component in kosaraju_scc(&calls) {
             let callees = || component.iter().flat_map(|&member| calls.neighbors(member));
@@ -114,18 +118,35 @@ impl Graph {
             let left_recursive = first.any(|&callee| component.contains(&NodeIndex::new(callee)));
             for member in component.iter().map(|member| member.index()) {
                 (datalog[member], tabular[member]) = (pure, safe);
-                if pure && recursive && tabling[member] == Tabling::Never {
-                    tabling[member] = if left_recursive { Tabling::Always } else { Tabling::UnlessCounted };
+                if pure && recursive {
+                    tabling[member] =
+                        if left_recursive { Tabling::LeftRecursive } else { Tabling::UnlessCounted };
                 }
             }
         }
-        Self { calls, tabular, tabling }
+        Self { predicates, calls, tabular, tabling }
     }
 
-    pub fn callers(&self, callees: impl Iterator<Item = usize>) -> Vec<usize> {
+    pub fn is_tabular(&self, functor: Functor) -> bool {
+        self.predicates.get_index_of(&functor).is_some_and(|index| self.tabular[index])
+    }
+
+    /// How a predicate is tabled if no directive names it.
+    pub fn tabling(&self, functor: Functor) -> Tabling {
+        self.predicates.get_index_of(&functor).map_or(Tabling::Never, |index| self.tabling[index])
+    }
+
+    pub fn callers(&self, callees: &[Functor]) -> Vec<Functor> {
         let reversed = Reversed(&self.calls);
         let mut search = Dfs::empty(reversed);
-        search.stack.extend(callees.map(NodeIndex::new));
-        std::iter::from_fn(|| search.next(reversed).map(NodeIndex::index)).collect()
+        search.stack.extend(
+            callees.iter().filter_map(|callee| self.predicates.get_index_of(callee)).map(NodeIndex::new),
+        );
+        std::iter::from_fn(|| search.next(reversed).map(|caller| self.predicates[caller.index()])).collect()
     }
+}
+
+/// Whether a rule could be part of Datalog, going by its head.
+pub(super) fn may_be_datalog(terms: &Terms, rule: &Rule) -> bool {
+    is_function_free(terms.args(rule.head))
 }

@@ -4,14 +4,15 @@ use std::path::{Component, Path, PathBuf};
 
 use super::builtins::is_protected;
 use super::graph::goals;
-use super::{Program, Prover};
-use crate::Deadline;
+use super::{Program, Prover, grammar};
 use crate::collections::{HashSet, IndexMap};
 use crate::syntax::{Diagnostic, Diagnostics, Operators, Reader, Source, Statement};
 use crate::term::{Functor, Symbol, Term, Terms};
+use crate::{Budget, Deadline};
 
 /// The libraries whose common predicates are built in.
-const LIBRARIES: &[&str] = &["lists", "apply", "pairs", "aggregate", "tabling", "dif", "aleph"];
+const LIBRARIES: &[&str] =
+    &["lists", "apply", "pairs", "aggregate", "assoc", "ordsets", "yall", "tabling", "dif", "aleph"];
 const MAX_WARNINGS: usize = 50;
 /// Files that load other files nest no deeper than this.
 const MAX_NESTING: usize = 32;
@@ -126,7 +127,9 @@ impl Loader {
                     self.errors.push(error)?;
                     continue;
                 }
-                Ok(Statement::Flat(name)) if name != Symbol::NECK && reading.conditions.is_empty() => {
+                Ok(Statement::Flat(name))
+                    if !matches!(name, Symbol::NECK | Symbol::GRAMMAR) && reading.conditions.is_empty() =>
+                {
                     self.add_flat(terms, name, reader.args(), &reading, &mut last, claim)
                 }
                 Ok(Statement::Flat(name)) => {
@@ -199,10 +202,8 @@ impl Loader {
     }
 
     fn define(&mut self, terms: &Terms, functor: Functor) -> Result<usize, String> {
-        if let Some(index) = self.program.predicates.get_index_of(&functor) {
-            return Ok(index);
-        }
-        if self.program.defines(functor) && is_protected(terms.name(functor.name), functor.arity) {
+        let built_in = self.program.predicate(functor).is_none() && self.program.defines(functor);
+        if built_in && is_protected(terms.name(functor.name), functor.arity) {
             let advice =
                 if functor.name == Symbol::COMMA { "end each fact with `.`, not `,`" } else { "rename it" };
             return Err(format!(
@@ -210,7 +211,7 @@ impl Loader {
                 terms.indicator(functor)
             ));
         }
-        Ok(self.program.declare(functor))
+        Ok(self.program.open(functor))
     }
 
     fn add(
@@ -229,9 +230,11 @@ impl Loader {
             return Ok(());
         }
         let head = match (name, &args[..]) {
-            (Symbol::GRAMMAR | Symbol::SSU, [_, _]) => {
-                return Err(format!("`{}` rules are not supported; write a plain clause", terms.name(name)));
+            (Symbol::GRAMMAR, [_, _]) => {
+                let clause = grammar::clause(terms, clause)?;
+                return self.add(terms, clause, reading, claim);
             }
+            (Symbol::SSU, [_, _]) => return Err("`=>` rules are not supported; write a plain clause".into()),
             (Symbol::NECK, &[head, body]) => {
                 for functor in goals(terms, body).into_iter().filter_map(|goal| terms.functor(goal)) {
                     reading.calls.entry(functor).or_insert(reading.offset);
@@ -263,14 +266,13 @@ impl Loader {
         }
         match (terms.name(name), &args[..]) {
             (kind @ ("dynamic" | "table" | "discontiguous" | "multifile"), &[list]) => {
-                let tabled = kind == "table";
                 for indicator in terms.as_list(list).unwrap_or_else(|| terms.operands(Symbol::COMMA, list)) {
                     let functor =
                         terms.as_indicator(indicator).ok_or("write each predicate as name/arity")?;
                     self.define(terms, functor)?;
-                    if tabled {
-                        self.program.table(functor);
-                    }
+                    let predicate = self.program.predicate_mut(functor);
+                    predicate.tabled |= kind == "table";
+                    predicate.dynamic |= kind == "dynamic";
                 }
             }
             ("[|]", _) => self.include(terms, goal, reading)?,
@@ -304,7 +306,7 @@ impl Loader {
         if terms.name(name) != "endif" {
             self.program.seal();
             let mut holds =
-                |&goal| Prover::new(&self.program).with_steps(100_000).holds(terms, goal) == Ok(true);
+                |&goal| Prover::new(&self.program, &Budget::of(100_000)).holds(terms, goal) == Ok(true);
             let take = !taken && args.first().is_none_or(&mut holds);
             reading.conditions.push((take, take || taken));
         }

@@ -2,23 +2,10 @@
 
 use std::fmt::Write;
 
-use super::Halt;
-use super::bindings::{Bindings, Cell};
+use super::heap::{Cell, Heap, check_size};
+use crate::Unknown;
 use crate::collections::IndexSet;
 use crate::term::{Term, Terms};
-
-/// The parent of the query's own goals.
-pub(super) const ROOT: u32 = u32::MAX;
-/// The parent of goals that a proof leaves out: those inside negations and the library.
-pub(super) const HIDDEN: u32 = u32::MAX - 1;
-
-#[derive(Debug)]
-struct Entry {
-    goal: Cell,
-    parent: u32,
-    /// The step that proves a tabled answer.
-    kept: Option<u32>,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Step {
@@ -26,70 +13,72 @@ struct Step {
     premises: Vec<u32>,
 }
 
-/// The goals on the current branch of the search, and the proofs that must outlive backtracking.
-#[derive(Debug, Default)]
-pub(super) struct Log {
-    pub enabled: bool,
-    entries: Vec<Entry>,
-    kept: Vec<Step>,
+/// The proofs that outlive backtracking: lists of goals, each with the list of its premises. List 0 is empty.
+#[derive(Debug)]
+pub(super) struct Steps {
+    lists: Vec<Vec<(Term, u32)>>,
 }
 
-impl Log {
-    #[inline]
-    pub fn len(&self) -> u32 {
-        self.entries.len() as u32
+impl Default for Steps {
+    fn default() -> Self {
+        Self { lists: vec![vec![]] }
+    }
+}
+
+impl Steps {
+    pub fn clear(&mut self) {
+        self.lists.truncate(1);
     }
 
-    #[inline]
-    pub fn truncate(&mut self, length: u32) {
-        self.entries.truncate(length as usize);
-    }
-
-    /// Notes a goal, and returns the parent for the goals that prove it.
-    #[inline]
-    pub fn record(&mut self, goal: Cell, parent: u32, kept: Option<u32>) -> u32 {
-        if !self.enabled || parent == HIDDEN {
-            return HIDDEN;
-        }
-        self.entries.push(Entry { goal, parent, kept });
-        self.len() - 1
-    }
-
-    /// Turns the entries from `start` on into steps, and returns those that have no parent among them.
-    pub fn keep(&mut self, terms: &mut Terms, bindings: &mut Bindings, start: u32) -> Result<Vec<u32>, Halt> {
-        let (mut roots, mut steps) = (vec![], vec![]);
-        for entry in &self.entries[start as usize..] {
-            let step = entry.kept.unwrap_or(self.kept.len() as u32);
-            if entry.kept.is_none() {
-                self.kept.push(Step { goal: bindings.snapshot(terms, entry.goal)?, premises: vec![] });
+    /// Keeps the premises that explained code has built: a list of `Goal-Premises`, or the number of a kept one.
+    pub fn keep(&mut self, heap: &mut Heap, terms: &mut Terms, premises: Cell) -> Result<u32, Unknown> {
+        let mut waiting = vec![];
+        let root = self.number(heap.deref(premises), &mut waiting);
+        while let Some((number, mut list)) = waiting.pop() {
+            check_size(8 * self.lists.len())?;
+            while let Some((step, rest)) = heap.uncons(terms, list) {
+                let (goal, premises) = (heap.arg(terms, step, 0), heap.arg(terms, step, 1));
+                let step = (heap.intern(terms, goal)?, self.number(premises, &mut waiting));
+                self.lists[number as usize].push(step);
+                list = rest;
             }
-            match steps.get(entry.parent.wrapping_sub(start) as usize) {
-                Some(&parent) => self.kept[parent as usize].premises.push(step),
-                None => roots.push(step),
-            }
-            steps.push(step);
         }
-        Ok(roots)
+        Ok(root)
     }
 
-    pub fn proof(&mut self, terms: &mut Terms, bindings: &mut Bindings) -> Result<Proof, Halt> {
-        let before = self.kept.len();
-        let roots = self.keep(terms, bindings, 0)?;
-        let mut reached = IndexSet::default();
-        let roots = roots.into_iter().map(|root| reached.insert_full(root).0 as u32).collect();
-        let mut steps = vec![];
-        while let Some(&step) = reached.get_index(steps.len()) {
-            let Step { goal, premises } = &self.kept[step as usize];
-            let premises = premises.iter().map(|&premise| reached.insert_full(premise).0 as u32).collect();
-            steps.push(Step { goal: *goal, premises });
+    fn number(&mut self, premises: Cell, waiting: &mut Vec<(u32, Cell)>) -> u32 {
+        if !premises.is_compound() {
+            return premises.as_int().unwrap_or(0) as u32;
         }
-        self.kept.truncate(before);
+        waiting.push((self.lists.len() as u32, premises));
+        self.lists.push(vec![]);
+        self.lists.len() as u32 - 1
+    }
+
+    pub fn proof(&mut self, heap: &mut Heap, terms: &mut Terms, premises: Cell) -> Result<Proof, Unknown> {
+        let before = self.lists.len();
+        let root = self.keep(heap, terms, premises)?;
+        // A goal with premises is one step wherever it is used. One without is a step in each place.
+        let (mut reached, mut leaves) = (IndexSet::default(), 0..);
+        let mut reach = |reached: &mut IndexSet<_>, list: u32| {
+            let mut place = |premises| if premises == 0 { leaves.next() } else { None };
+            let steps = self.lists[list as usize].iter();
+            Vec::from_iter(
+                steps
+                    .map(|&(goal, premises)| reached.insert_full((goal, premises, place(premises))).0 as u32),
+            )
+        };
+        let (roots, mut steps) = (reach(&mut reached, root), vec![]);
+        while let Some(&(goal, premises, _)) = reached.get_index(steps.len()) {
+            steps.push(Step { goal, premises: reach(&mut reached, premises) });
+        }
+        self.lists.truncate(before);
         Ok(Proof { steps, roots })
     }
 }
 
 /// How an answer was proved: each goal, with the goals of the clause that proved it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Proof {
     steps: Vec<Step>,
     roots: Vec<u32>,

@@ -30,6 +30,10 @@ impl Relation {
         Self { arity, cells: Arc::new(cells), indexes: OnceLock::new() }
     }
 
+    pub fn arity(&self) -> usize {
+        self.arity
+    }
+
     pub fn len(&self) -> usize {
         self.cells.len() / self.arity
     }

@@ -1,8 +1,8 @@
 //! Examples, and reading them from `pos/1` and `neg/1`.
 
-use crate::Deadline;
 use crate::prove::{Halt, Program, Prover, is_protected};
 use crate::term::{Clause, Functor, Term, Terms};
+use crate::{Budget, Deadline};
 
 /// A ground atom that the learned rules should, or should not, prove.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -66,7 +66,8 @@ pub(super) fn extract(
             Some(facts) => facts.rows().map(|row| row[0]).collect(),
             None => {
                 let goal = terms.most_general(functor);
-                let answers = Prover::new(program).with_deadline(deadline.clone()).answers(terms, goal)?;
+                let answers =
+                    Prover::new(program, &Budget::default().until(deadline)).answers(terms, goal)?;
                 Vec::from_iter(answers.into_iter().map(|answer| terms.args(answer)[0]))
             }
         };

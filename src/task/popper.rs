@@ -106,7 +106,7 @@ pub(super) fn lower(
     let mut facts = IndexSet::default();
     for &functor in functors.iter().filter(|&&functor| program.has_clauses(functor)) {
         let goal = terms.most_general(functor);
-        let answers = Prover::new(program).with_steps(STEPS).answers(terms, goal);
+        let answers = Prover::new(program, &crate::Budget::of(STEPS)).answers(terms, goal);
         facts
             .extend(answers.map_err(|halt| format!("cannot work out {}: {halt}", terms.indicator(functor)))?);
     }

@@ -85,7 +85,7 @@ impl Term {
 
     /// The handle as a number. Atoms made one after another are neighbours, as are small integers.
     #[inline]
-    pub(crate) fn raw(self) -> u32 {
+    pub(crate) const fn raw(self) -> u32 {
         self.0
     }
 

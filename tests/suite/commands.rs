@@ -27,7 +27,7 @@ fn query_prints_answers_that_read_back() {
     query("father(tom").says(2, &["goal:1:7"]);
     query("X is foo + 1").says(2, &["type error"]);
     hornwood(&["query", GRANDFATHER, "--goal", "repeat, fail", "--steps", "1000"])
-        .says(1, &["unknown", "out of steps"]);
+        .says(1, &["unknown", "steps ran out"]);
     assert_eq!(
         hornwood(&["query", GRANDFATHER, "--goal", "between(1, inf, X)", "--limit", "2"]).rules().len(),
         2

@@ -154,7 +154,7 @@ fn an_interrupted_run_returns_its_best_theory_and_says_so() {
 #[test]
 fn a_runaway_candidate_is_cut_off_and_counted() {
     let learned = family("away(X,Y) :- away(s(X),Y).", &[]);
-    learned.says(0, &["were cut off", "away(", "ran out of steps"]);
+    learned.says(0, &["were cut off", "away(", "steps ran out"]);
     assert_eq!(learned.rules(), RULE);
 }
 

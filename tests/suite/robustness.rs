@@ -45,7 +45,7 @@ fn runaway_input_is_refused_within_four_gigabytes() {
     let capped = |args| shell(&scratch, &format!("ulimit -v 4000000 -t 60; $0 --threads 1 {args}"));
     capped("learn huge.csv").says(2, &["over the limit of 1 GiB"]);
     capped("rewrite check deep.ari").says(2, &["nest over 1,000 deep"]);
-    capped("query p.pl --goal 'grow(a)'").says(1, &["unknown", "out of memory"]);
+    capped("query p.pl --goal 'grow(a)'").says(1, &["unknown", "limit on memory"]);
 }
 
 #[test]

@@ -138,13 +138,13 @@ fn a_file_loads_others_from_its_own_folder_only() {
 #[test]
 fn unknown_built_ins_libraries_and_likely_slips_are_located() {
     let task = format!(
-        ":- use_module(library(clpfd)).\nold(X) :-\n  age(X, _), nb_getval(a, X).\nage(John, 3).\n{FAMILY}{EXAMPLES}"
+        ":- use_module(library(clpfd)).\nold(X) :-\n  age(X, _), getenv(a, X).\nage(John, 3).\n{FAMILY}{EXAMPLES}"
     );
     learn(&task, &[]).says(
         0,
         &[
             "task.pl:1:1: library(clpfd) is not available",
-            "task.pl:3:14: nb_getval/2 is not",
+            "task.pl:3:14: getenv/2 is not",
             "task.pl:4:1: `John` is a variable",
         ],
     );
@@ -160,7 +160,7 @@ fn a_task_that_cannot_be_meant_is_refused() {
         ("", "no positive examples"),
         ("pos((t(X) :- age(X, A), A > 3)).", "with no built-in goal"),
         ("X :- p.", "a clause starts with a predicate's name"),
-        ("a --> b.", "not supported"),
+        ("a => b.", "not supported"),
     ];
     cases.into_iter().for_each(|(task, message)| learn(task, &[]).says(2, &[message]));
     hornwood(&["learn", "absent.pl"]).says(2, &["absent.pl: No such file"]);

@@ -6,12 +6,12 @@ use std::ops::Range;
 use hashbrown::HashTable;
 
 use super::language::Form;
-use crate::Deadline;
 use crate::collections::{HashMap, IndexSet, hash_of};
 use crate::induce::Faults;
 use crate::prove::{Halt, Program, Prover};
 use crate::task::Example;
 use crate::term::{Functor, Substitution, Term, Terms};
+use crate::{Budget, Deadline};
 
 /// A way of calling a predicate is dropped once this many calls have had no finite, ground answers.
 const STRIKES: u32 = 2;
@@ -70,7 +70,7 @@ pub(crate) struct Calls<'a> {
 
 impl<'a> Calls<'a> {
     pub fn new(contexts: &'a Contexts<'a>, steps: u64, deadline: &Deadline) -> Self {
-        let prover = Prover::new(contexts.background).with_deadline(deadline.clone());
+        let prover = Prover::new(contexts.background, &Budget::default().until(deadline));
         let (memo, cells, strikes, faults) = Default::default();
         Self {
             contexts,

@@ -66,7 +66,7 @@ pub(super) fn comparison(terms: &mut Terms, background: &Program, mode: &Mode) -
     }
     let floats = [-1e4, -2.5, 0.0, 0.001, 3.0, 3.5, 1e4].map(Number::Float);
     let integers = [-10_000, -2, 0, 1, 3, 4, 10_000].map(Number::Int);
-    let mut prover = Prover::new(background).with_steps(1000);
+    let mut prover = Prover::new(background, &crate::Budget::of(1000));
     [floats, integers].into_iter().find_map(|numbers| {
         let numbers = numbers.map(|number| terms.number(number));
         let mut holds = |x: usize, y: usize| {

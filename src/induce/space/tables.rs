@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::Contexts;
-use crate::Deadline;
 use crate::collections::{HashMap, IndexSet};
 use crate::prove::{Program, Prover, Relation};
 use crate::task::Mode;
 use crate::term::{Functor, Substitution, Term, Terms};
+use crate::{Budget, Deadline};
 
 /// The steps that working out a predicate's whole table may take. Past that, it is called as needed.
 const TABLE_STEPS: u64 = 2_000_000;
@@ -61,9 +61,8 @@ fn tabulate(
             contexts.examples[index].facts.clone()
         } else {
             let own = local.then(|| contexts.examples[index].context(terms, background));
-            let mut prover = Prover::new(own.as_ref().unwrap_or(background))
-                .with_steps(steps)
-                .with_deadline(deadline.clone());
+            let mut prover =
+                Prover::new(own.as_ref().unwrap_or(background), &Budget::of(steps).until(deadline));
             let answers = prover.answers(terms, mode.template).ok()?;
             steps -= prover.steps_used();
             answers

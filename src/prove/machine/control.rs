@@ -1,0 +1,229 @@
+//! Meta-calls and exceptions: the built-ins that steer the machine.
+
+use smallvec::SmallVec;
+
+use super::run::Site;
+use super::stacks::{Alternative, Stacks};
+use super::{Machine, Next, aggregate, database, link};
+use crate::prove::Halt;
+use crate::prove::arithmetic::Function;
+use crate::prove::builtins::integer;
+use crate::prove::compile::{Callee, Exit, Inline};
+use crate::prove::error::{Raise, describe, show};
+use crate::prove::heap::{Cell, Heap, Variables};
+use crate::prove::program::is_control;
+use crate::term::{Functor, Number, Symbol, Term, Terms, Unfolded};
+
+/// The most goals and functions in what a meta-call compiles.
+const MAX_SHAPE: usize = 1 << 20;
+
+/// A built-in that gets its arity, finds its arguments in the registers, and says what the machine does next.
+pub type Control = for<'p> fn(&mut Machine<'p>, &mut Terms, usize) -> Result<Next<'p>, Raise>;
+
+#[rustfmt::skip]
+pub const CONTROL: &[(&str, usize, Control)] = &[
+    ("call", 1, call), ("call", 2, call), ("call", 3, call), ("call", 4, call),
+    ("call", 5, call), ("call", 6, call), ("call", 7, call), ("call", 8, call),
+    ("catch", 3, catch),
+    ("between", 3, between),
+    ("findall", 3, aggregate::findall),
+    ("$aggregate", 4, aggregate::aggregate),
+    ("assert", 1, database::assertz), ("assertz", 1, database::assertz), ("asserta", 1, database::asserta),
+    ("retract", 1, database::retract),
+    ("$make_dynamic", 1, database::make_dynamic),
+];
+
+pub fn call<'p>(machine: &mut Machine<'p>, terms: &mut Terms, arity: usize) -> Result<Next<'p>, Raise> {
+    machine.call_closure(terms, arity, false)
+}
+
+pub fn call_explained<'p>(
+    machine: &mut Machine<'p>,
+    terms: &mut Terms,
+    arity: usize,
+) -> Result<Next<'p>, Raise> {
+    machine.call_closure(terms, arity, true)
+}
+
+fn catch<'p>(machine: &mut Machine<'p>, _: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+    let stacks = &mut machine.stacks;
+    stacks.save(&[1, 2], Exit::LeaveCatch.address());
+    stacks.choose_at(Alternative::Catch, stacks.heap.mark());
+    Ok(Next::Call(link::CALL))
+}
+
+fn between<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+    let stacks = &mut machine.stacks;
+    let (low, high, value) = (integer(terms, stacks.arg(0))?, stacks.arg(1), stacks.arg(2));
+    let endless = high.as_atom().is_some_and(|name| matches!(terms.name(name), "inf" | "infinite"));
+    let high = if endless { i64::MAX } else { integer(terms, high)? };
+    if !value.is_ref() {
+        return Ok(Next::after((low..=high).contains(&integer(terms, value)?)));
+    } else if low <= high {
+        stacks.pass([value]);
+        stacks.choose(Alternative::Integers(low, high), 1);
+    }
+    Ok(Next::Fail)
+}
+
+impl<'p> Stacks<'p> {
+    #[inline]
+    pub(super) fn next_integer(&mut self, terms: &mut Terms, next: i64, last: i64) -> Next<'p> {
+        self.pop_args();
+        if next == last {
+            self.pop_choice()
+        } else {
+            self.last_choice().alternative = Alternative::Integers(next + 1, last)
+        }
+        self.heap.bind(self.registers[0], Cell::number(terms, Number::Int(next)));
+        Next::Return
+    }
+}
+
+/// What a part of a goal is to the compiler.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Goal,
+    Expression,
+    Argument,
+}
+
+/// The control constructs, predicates and functions of a goal, with a variable for each cell put in `args`.
+fn shape(heap: &Heap, terms: &mut Terms, goal: Cell, args: &mut Vec<Cell>) -> Result<Term, Raise> {
+    let mut size = 0;
+    terms.try_unfold((goal, Role::Goal), |terms, (cell, role), parts| {
+        let functor = match (role, heap.functor(terms, cell)) {
+            (Role::Goal, Some(functor)) => functor,
+            (Role::Goal, None) if !cell.is_ref() => return Err(Raise::Type("callable", goal)),
+            (Role::Expression, Some(functor)) if Function::of(terms, functor).is_some() => functor,
+            _ => {
+                args.push(cell);
+                return Ok(Unfolded::Leaf(Term::var(args.len() - 1)));
+            }
+        };
+        size += 1;
+        heap.meter.charge(1)?;
+        let inline = Inline::of(terms, functor);
+        let role_at = |position| match role {
+            Role::Goal if is_control(functor) => Role::Goal,
+            Role::Goal if !inline.is_some_and(|inline| inline.evaluates(position)) => Role::Argument,
+            // A large expression is data, which is evaluated as it stands.
+            _ if size > 64 => Role::Argument,
+            _ => Role::Expression,
+        };
+        parts.extend(heap.args(terms, cell).enumerate().map(|(position, arg)| (arg, role_at(position))));
+        if size > MAX_SHAPE {
+            Err(crate::Unknown::OutOfMemory.into())
+        } else {
+            Ok(Unfolded::Node(functor.name))
+        }
+    })
+}
+
+impl<'p> Machine<'p> {
+    /// Calls the first argument with the others added. If it is `explained`, its premises follow them.
+    #[inline]
+    fn call_closure(&mut self, terms: &mut Terms, arity: usize, explained: bool) -> Result<Next<'p>, Raise> {
+        let (mut closure, stacks) = (self.stacks.arg(0), &mut self.stacks);
+        let functor = loop {
+            stacks.heap.meter.charge(1)?;
+            match stacks.heap.functor(terms, closure).ok_or(Raise::expected("callable", closure))? {
+                Functor { name: Symbol::COLON, arity: 2 } => closure = stacks.heap.arg(terms, closure, 1),
+                functor => break functor,
+            }
+        };
+        let (own, functor) = (functor.arity, Functor { arity: functor.arity + arity - 1, ..functor });
+        if explained || is_control(functor) {
+            let args: SmallVec<[Cell; 8]> =
+                stacks.heap.args(terms, closure).chain(stacks.registers[1..arity].iter().copied()).collect();
+            let (goal, level) = (stacks.heap.compound(functor.name, &args), stacks.level());
+            let premises = explained.then(|| stacks.registers[arity]);
+            return self.call_body(terms, goal, premises, level);
+        }
+        stacks.widen(functor.arity);
+        if arity > 1 {
+            stacks.registers.copy_within(1..arity, own);
+        }
+        (0..own).for_each(|index| stacks.registers[index] = stacks.heap.arg(terms, closure, index));
+        Ok(Next::Call(self.linker.predicate(terms, stacks, Callee { functor, explained })))
+    }
+
+    /// Compiles a goal, unless one of its shape has been, and calls it. Its cuts go back to `level`.
+    pub(super) fn call_body(
+        &mut self,
+        terms: &mut Terms,
+        goal: Cell,
+        premises: Option<Cell>,
+        level: usize,
+    ) -> Result<Next<'p>, Raise> {
+        let mut args = Vec::with_capacity(16);
+        let shape = shape(&self.stacks.heap, terms, goal, &mut args)?;
+        args.extend(premises.into_iter().chain([Cell::level(level)]));
+        self.stacks.pass(args);
+        Ok(Next::Enter(self.linker.goal(terms, &mut self.stacks, shape, premises.is_some())))
+    }
+
+    pub(super) fn leave_catch(&mut self) -> Next<'p> {
+        let (frame, choice) = (self.stacks.frame, *self.stacks.last_choice());
+        if matches!(choice.alternative, Alternative::Catch) && choice.frame as usize == frame {
+            self.stacks.pop_choice();
+        }
+        self.stacks.frame = self.stacks.frame_at(frame).2;
+        Next::Return
+    }
+
+    /// Goes on from the innermost running `catch/3` that takes the error, if there is one.
+    #[cold]
+    pub(super) fn recover(
+        &mut self,
+        terms: &mut Terms,
+        raise: Raise,
+        site: Option<Site>,
+    ) -> Result<Next<'p>, Halt> {
+        let ball = raise.ball(&mut self.stacks.heap, terms)?;
+        let (mut frame, mut place) = (self.stacks.frame, None);
+        for level in (1..self.stacks.level()).rev() {
+            let choice = *self.stacks.choice(level);
+            if !matches!(choice.alternative, Alternative::Catch) {
+                continue;
+            }
+            // A `catch/3` whose goal has exited leaves its choice point, but not its frame in the continuation.
+            while frame > choice.frame as usize {
+                frame = self.stacks.frame_at(frame).2;
+            }
+            if frame == choice.frame as usize {
+                // Backtracking would lose the goal's bindings, which the message shows.
+                place = place.or_else(|| Some(self.place(terms, site)));
+                self.unwind(level + 1);
+                self.stacks.backtrack();
+                self.stacks.pop_args();
+                self.stacks.pop_choice();
+                let (catcher, recovery) = (self.stacks.registers[0], self.stacks.registers[1]);
+                let ball = self.stacks.heap.load(terms, ball, &mut Variables::new());
+                if self.stacks.heap.unify(terms, catcher, ball)? {
+                    self.stacks.pass([recovery]);
+                    return Ok(Next::Call(link::CALL));
+                }
+            }
+        }
+        let place = place.unwrap_or_else(|| self.place(terms, site)).map(|place| show(terms, place));
+        let place = place.map(|place| format!(", in `{place}`")).unwrap_or_default();
+        Err(Halt::Error { ball, message: describe(terms, ball) + &place })
+    }
+
+    /// The goal that raised an error, or else the predicate whose clause did, if a user would know it.
+    fn place(&mut self, terms: &mut Terms, site: Option<Site>) -> Option<Term> {
+        let (Site::Call(id) | Site::Clause(id)) = site?;
+        let Functor { name, arity } = self.linker[id].functor;
+        if name == Symbol::NIL || terms.name(name).starts_with('$') || terms.name(name) == "throw" {
+            return None;
+        }
+        let place = match site? {
+            Site::Call(_) => self.stacks.heap.compound(name, &self.stacks.registers[..arity]),
+            Site::Clause(_) => {
+                self.stacks.heap.compound(Symbol::SLASH, &[Cell::atom(name), Cell::count(arity)])
+            }
+        };
+        self.stacks.heap.intern(terms, place).ok()
+    }
+}

@@ -1,0 +1,327 @@
+//! `assert/1` and `retract/1`. Changes last until the goal ends, and never touch the program.
+//!
+//! A predicate is copied here when it is first changed. As in ISO Prolog, a running call sees the clauses that
+//! there were when it began.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, Hasher};
+
+use super::facts::is_key;
+use super::stacks::Alternative;
+use super::{Machine, Next};
+use crate::collections::{FixedState, IndexMap};
+use crate::prove::error::Raise;
+use crate::prove::graph::Tabling;
+use crate::prove::heap::{Cell, Variables};
+use crate::prove::program::{Segment, is_control};
+use crate::term::{Functor, Symbol, Term, Terms};
+
+/// About how many cells a clause takes beside its terms.
+const CLAUSE_SIZE: usize = 12;
+/// The hash of a clause that has a variable in an indexed argument.
+const ANY: u64 = 0;
+/// Only this many arguments are indexed.
+const INDEXED: usize = u16::BITS as usize;
+const TRUE: Cell = Cell::atom(Symbol::TRUE);
+
+/// A clause's position in its predicate. `asserta/1` counts down from zero.
+type Position = i64;
+
+#[derive(Debug)]
+struct Clause {
+    /// The arguments of the head, then the body.
+    row: Box<[Term]>,
+    /// The generations in which it is seen.
+    seen: std::ops::Range<u64>,
+}
+
+#[derive(Debug, Default)]
+struct Dynamic {
+    clauses: BTreeMap<Position, Clause>,
+    /// The positions given out so far.
+    positions: std::ops::Range<Position>,
+    /// For each set of known arguments that a call has had, the clauses by the hash of those.
+    indexes: Vec<(u16, BTreeSet<(u64, Position)>)>,
+    /// The clauses that are retracted, but that a running call may still see.
+    retracted: Vec<Position>,
+    /// The choice points that may be going through the clauses, each with its generation.
+    readers: Vec<(usize, u64)>,
+    /// Whether a predicate that is tabled automatically depends on it.
+    feeds_tables: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Purpose {
+    Call,
+    Explain,
+    Retract,
+}
+
+/// How far a call has gone through a predicate. Its frame has the arguments, then the body or the premises.
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor {
+    predicate: u32,
+    purpose: Purpose,
+    generation: u64,
+    position: Position,
+}
+
+#[derive(Debug, Default)]
+pub struct Database {
+    predicates: IndexMap<Functor, Dynamic>,
+    generation: u64,
+    version: u32,
+    size: usize,
+}
+
+impl Database {
+    pub fn is_empty(&self) -> bool {
+        self.predicates.is_empty()
+    }
+
+    /// About how many cells it takes.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Counts the changes that make automatic tables stale.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Starts a generation for a change to a predicate.
+    fn change(&mut self, predicate: usize) -> (&mut Dynamic, u64) {
+        self.generation += 1;
+        self.version = self.version.wrapping_add(self.predicates[predicate].feeds_tables.into());
+        (&mut self.predicates[predicate], self.generation)
+    }
+
+    fn add(&mut self, predicate: usize, row: Vec<Term>, first: bool) {
+        self.size += CLAUSE_SIZE + row.len();
+        let (dynamic, generation) = self.change(predicate);
+        let position = if first { dynamic.positions.start - 1 } else { dynamic.positions.end };
+        dynamic.positions = dynamic.positions.start.min(position)..dynamic.positions.end.max(position + 1);
+        dynamic
+            .indexes
+            .iter_mut()
+            .for_each(|(known, index)| _ = index.insert((hash(*known, |at| row[at]), position)));
+        dynamic.clauses.insert(position, Clause { row: row.into(), seen: generation..u64::MAX });
+    }
+}
+
+fn hash(known: u16, arg: impl Fn(usize) -> Term) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    for value in (0..INDEXED - known.leading_zeros() as usize).filter(|at| known >> at & 1 == 1).map(arg) {
+        if !value.is_ground() {
+            return ANY;
+        }
+        hasher.write_u32(value.raw());
+    }
+    hasher.finish() | 1
+}
+
+impl Dynamic {
+    /// The first clause from `from` on that may match the arguments, some of which are keys.
+    fn find(&mut self, args: &[Cell], generation: u64, from: Position) -> Option<Position> {
+        let known =
+            args.iter().take(INDEXED).rev().fold(0, |known, &arg| known << 1 | u16::from(is_key(arg)));
+        let clauses = &self.clauses;
+        let fits = |clause: &Clause| {
+            let may_match =
+                |(&arg, &value): (&Cell, &Term)| !is_key(arg) || arg.term() == value || !value.is_ground();
+            clause.seen.contains(&generation) && args.iter().zip(&clause.row).all(may_match)
+        };
+        if known == 0 || clauses.len() <= 4 {
+            return clauses.range(from..).find(|(_, clause)| fits(clause)).map(|(&position, _)| position);
+        }
+        let index = self.indexes.iter().position(|index| index.0 == known).unwrap_or_else(|| {
+            let entries =
+                clauses.iter().map(|(&position, clause)| (hash(known, |at| clause.row[at]), position));
+            self.indexes.push((known, entries.collect()));
+            self.indexes.len() - 1
+        });
+        let first = |hash| {
+            let bucket = self.indexes[index].1.range((hash, from)..).take_while(|entry| entry.0 == hash);
+            bucket.map(|entry| entry.1).find(|position| fits(&clauses[position]))
+        };
+        [hash(known, |at| args[at].term()), ANY].into_iter().filter_map(first).min()
+    }
+
+    /// Drops the retracted clauses, and returns how many cells that frees.
+    fn purge(&mut self) -> usize {
+        let clauses = self.retracted.drain(..).filter_map(|position| self.clauses.remove_entry(&position));
+        let free = |(position, Clause { row, .. })| {
+            self.indexes
+                .iter_mut()
+                .for_each(|(known, index)| _ = index.remove(&(hash(*known, |at| row[at]), position)));
+            CLAUSE_SIZE + row.len()
+        };
+        clauses.map(free).sum()
+    }
+}
+
+pub fn assertz<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+    machine.assert(terms, false)
+}
+
+pub fn asserta<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+    machine.assert(terms, true)
+}
+
+pub fn retract<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+    let (functor, row) = machine.clause_row(terms)?;
+    if !machine.linker.program.defines(functor) && !machine.database.predicates.contains_key(&functor) {
+        return Ok(Next::Fail);
+    }
+    let predicate = machine.dynamic(terms, functor)?;
+    machine.stacks.pass(row);
+    machine.first_asserted(terms, predicate as u32, Purpose::Retract)
+}
+
+/// `'$make_dynamic'(Head)` defines a predicate that nothing else does, with no clauses.
+pub fn make_dynamic<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+    let (functor, _) = machine.clause_row(terms)?;
+    machine.dynamic(terms, functor).map(|_| Next::Return)
+}
+
+impl<'p> Machine<'p> {
+    /// The predicate of the clause in the first register, and the arguments of its head followed by its body.
+    fn clause_row(&self, terms: &Terms) -> Result<(Functor, Vec<Cell>), Raise> {
+        let (heap, clause) = (&self.stacks.heap, self.stacks.arg(0));
+        let (head, body) = match heap.functor(terms, clause) {
+            Some(Functor { name: Symbol::NECK, arity: 2 }) => {
+                (heap.arg(terms, clause, 0), heap.arg(terms, clause, 1))
+            }
+            _ => (clause, TRUE),
+        };
+        let functor = heap.functor(terms, head).ok_or(Raise::expected("callable", head))?;
+        Ok((functor, heap.args(terms, head).chain([body]).collect()))
+    }
+
+    /// The position of a predicate in the database, where it is copied if need be.
+    fn dynamic(&mut self, terms: &Terms, functor: Functor) -> Result<usize, Raise> {
+        if let Some(predicate) = self.database.predicates.get_index_of(&functor) {
+            return Ok(predicate);
+        }
+        let program = self.linker.program;
+        let segments = match program.predicate(functor) {
+            Some(predicate) if predicate.dynamic || predicate.segments.is_empty() => &predicate.segments[..],
+            None if !is_control(functor)
+                && !crate::prove::is_protected(terms.name(functor.name), functor.arity) =>
+            {
+                &[]
+            }
+            _ => return Err(Raise::Static(functor)),
+        };
+        let graph = program.graph(terms);
+        let feeds_tables =
+            graph.callers(&[functor]).into_iter().any(|caller| graph.tabling(caller) != Tabling::Never);
+        let predicate =
+            self.database.predicates.insert_full(functor, Dynamic { feeds_tables, ..Dynamic::default() }).0;
+        let mut add = |args: &[Term], body| self.database.add(predicate, [args, &[body]].concat(), false);
+        for segment in segments {
+            match segment {
+                Segment::Facts(facts) => facts.rows().for_each(|row| add(row, TRUE.term())),
+                Segment::Rule(rule) => add(terms.args(rule.head), rule.body),
+            }
+        }
+        self.stacks.heap.meter.add(self.database.predicates[predicate].clauses.len());
+        self.linker.redirect(functor, predicate as u32);
+        Ok(predicate)
+    }
+
+    fn assert(&mut self, terms: &mut Terms, first: bool) -> Result<Next<'p>, Raise> {
+        let (functor, cells) = self.clause_row(terms)?;
+        let body = cells[functor.arity];
+        if !body.is_ref() && self.stacks.heap.functor(terms, body).is_none() {
+            return Err(Raise::Type("callable", body));
+        }
+        let (predicate, mut row) = (self.dynamic(terms, functor)?, Vec::with_capacity(cells.len()));
+        self.stacks.heap.intern_row(terms, &cells, &mut row)?;
+        self.database.add(predicate, row, first);
+        self.check_held(0)?;
+        Ok(Next::Return)
+    }
+
+    pub(super) fn call_asserted(
+        &mut self,
+        terms: &mut Terms,
+        predicate: u32,
+        explained: bool,
+    ) -> Result<Next<'p>, Raise> {
+        self.first_asserted(terms, predicate, if explained { Purpose::Explain } else { Purpose::Call })
+    }
+
+    fn first_asserted(
+        &mut self,
+        terms: &mut Terms,
+        predicate: u32,
+        purpose: Purpose,
+    ) -> Result<Next<'p>, Raise> {
+        let (database, stacks) = (&mut self.database, &mut self.stacks);
+        // Each call has a generation of its own, by which its choice point is known.
+        database.generation += 1;
+        let generation = database.generation;
+        let Some((functor, dynamic)) = database.predicates.get_index_mut(predicate as usize) else {
+            return Ok(Next::Fail);
+        };
+        let mut is_reading = |&(level, generation): &(usize, u64)| {
+            level < stacks.level()
+                && matches!(stacks.choice(level).alternative, Alternative::Asserted(cursor) if cursor.generation == generation)
+        };
+        while dynamic.readers.pop_if(|reader| !is_reading(reader)).is_some() {}
+        if dynamic.readers.is_empty() {
+            database.size -= dynamic.purge();
+        }
+        let arity = functor.arity;
+        stacks.widen(arity + 1);
+        if purpose == Purpose::Call {
+            stacks.registers[arity] = Cell::NIL;
+        }
+        stacks.find_keys(terms, arity);
+        let Some(position) = dynamic.find(&stacks.registers[..arity], generation, Position::MIN) else {
+            return Ok(Next::Fail);
+        };
+        dynamic.readers.push((stacks.level(), generation));
+        stacks.choose(Alternative::Asserted(Cursor { predicate, purpose, generation, position }), arity + 1);
+        Ok(Next::Fail)
+    }
+
+    pub(super) fn next_asserted(&mut self, terms: &mut Terms, cursor: Cursor) -> Result<Next<'p>, Raise> {
+        let (stacks, dynamic) = (&mut self.stacks, &mut self.database.predicates[cursor.predicate as usize]);
+        let (arity, level) = (stacks.pop_args() - 1, stacks.level() - 1);
+        match dynamic.find(&stacks.registers[..arity], cursor.generation, cursor.position + 1) {
+            Some(position) => {
+                stacks.last_choice().alternative = Alternative::Asserted(Cursor { position, ..cursor })
+            }
+            None => stacks.pop_choice(),
+        }
+        let (clause, mut variables) = (&dynamic.clauses[&cursor.position], Variables::new());
+        stacks.heap.meter.add(4);
+        for (&arg, &value) in stacks.registers[..arity].iter().zip(&clause.row) {
+            let arg = if is_key(arg) { Cell::of(terms, arg.term()) } else { arg };
+            let value = stacks.heap.load(terms, value, &mut variables);
+            if !stacks.heap.unify(terms, arg, value)? {
+                return Ok(Next::Fail);
+            }
+        }
+        let (body, last) =
+            (stacks.heap.load(terms, clause.row[arity], &mut variables), stacks.registers[arity]);
+        match cursor.purpose {
+            Purpose::Call if body == TRUE => Ok(Next::Return),
+            Purpose::Call => self.call_body(terms, body, None, level),
+            Purpose::Explain => self.call_body(terms, body, Some(last), level),
+            Purpose::Retract if !stacks.heap.unify(terms, last, body)? => Ok(Next::Fail),
+            Purpose::Retract => {
+                let (dynamic, generation) = self.database.change(cursor.predicate as usize);
+                if let Some(clause) =
+                    dynamic.clauses.get_mut(&cursor.position).filter(|clause| clause.seen.end == u64::MAX)
+                {
+                    clause.seen.end = generation;
+                    dynamic.retracted.push(cursor.position);
+                }
+                Ok(Next::Return)
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Calling a table of ground facts.
+
+use super::Next;
+use super::stacks::{Alternative, Stacks};
+use crate::Unknown;
+use crate::prove::Relation;
+use crate::prove::heap::{Cell, Tag};
+use crate::term::{Term, Terms};
+
+/// A larger argument is unified with each candidate rather than looked up, so that a call costs no time in
+/// proportion to it.
+const MAX_KEY_NODES: usize = 64;
+
+/// Whether an argument that [`Stacks::find_keys`] has been over is a handle to compare.
+#[inline]
+pub fn is_key(arg: Cell) -> bool {
+    arg.tag() == Tag::Constant
+}
+
+/// The rows from the first that has these keys on.
+#[inline(always)]
+fn skip_to_match<'p>(args: &[Cell], mut rows: &'p [Term]) -> &'p [Term] {
+    while let Some((row, rest)) = rows.split_at_checked(args.len()) {
+        if args.iter().zip(row).all(|(&arg, &value)| !is_key(arg) || arg.term() == value) {
+            break;
+        }
+        rows = rest;
+    }
+    rows
+}
+
+impl<'p> Stacks<'p> {
+    /// Replaces each ground argument by its handle. False if the store lacks one, so that no fact has it.
+    #[inline(always)]
+    pub(super) fn find_keys(&mut self, terms: &mut Terms, arity: usize) -> bool {
+        let mut stored = true;
+        for register in &mut self.registers[..arity] {
+            let arg = self.heap.deref(*register);
+            *register = match arg.tag() {
+                Tag::Ref | Tag::Constant => arg,
+                Tag::Struct | Tag::List => match self.heap.find(terms, arg, MAX_KEY_NODES) {
+                    Ok(Some(term)) => Cell::constant(term),
+                    found => {
+                        stored &= found.is_err();
+                        arg
+                    }
+                },
+                _ => Cell::constant(arg.to_term(terms)),
+            };
+        }
+        stored
+    }
+
+    #[inline]
+    pub(super) fn scan(&mut self, terms: &mut Terms, relation: &'p Relation) -> Result<Next<'p>, Unknown> {
+        let arity = relation.arity();
+        if !self.find_keys(terms, arity) {
+            return Ok(Next::Fail);
+        }
+        let args = &self.registers[..arity];
+        let index = relation.index((0..arity).filter(|&column| is_key(args[column])));
+        let candidates = index.candidates(|column| args[column].term());
+        let rows = skip_to_match(args, candidates);
+        let rest = skip_to_match(args, rows.get(arity..).unwrap_or_default());
+        self.charge_rows(candidates.len() - rest.len(), arity);
+        if rows.is_empty() {
+            return Ok(Next::Fail);
+        } else if !rest.is_empty() {
+            self.choose(Alternative::Rows(rest), arity);
+        }
+        self.unify_row(terms, &rows[..arity])
+    }
+
+    #[inline]
+    pub(super) fn next_row(&mut self, terms: &Terms, rows: &'p [Term]) -> Result<Next<'p>, Unknown> {
+        let arity = self.pop_args();
+        let (row, later) = rows.split_at(arity);
+        let rest = skip_to_match(&self.registers[..arity], later);
+        self.charge_rows(later.len() - rest.len(), arity);
+        if rest.is_empty() {
+            self.pop_choice()
+        } else {
+            self.last_choice().alternative = Alternative::Rows(rest)
+        }
+        self.unify_row(terms, row)
+    }
+
+    #[inline(always)]
+    fn charge_rows(&self, cells: usize, arity: usize) {
+        self.heap.meter.add(if cells > arity { cells / arity } else { 1 });
+    }
+
+    #[inline(always)]
+    fn unify_row(&mut self, terms: &Terms, row: &[Term]) -> Result<Next<'p>, Unknown> {
+        for (&arg, &value) in self.registers.iter().zip(row) {
+            if !is_key(arg) && !self.heap.unify(terms, arg, Cell::of(terms, value))? {
+                return Ok(Next::Fail);
+            }
+        }
+        Ok(Next::Return)
+    }
+}

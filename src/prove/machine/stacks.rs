@@ -1,0 +1,256 @@
+//! Registers, frames and choice points.
+//!
+//! A frame is never changed. It holds saved cells, then its parent and its size, then the address to return to.
+//! So every cell on the stack is a root for the collector, and a continuation can be copied.
+
+use super::database::Cursor;
+use super::link::UnitId;
+use crate::Unknown;
+use crate::prove::compile::Register;
+use crate::prove::heap::{Cell, Heap, MAX_CELLS, Mark, check_size};
+use crate::term::{Number, Term};
+
+/// The least number of cells between collections. They fit a processor's cache.
+const NURSERY: usize = 1 << 16;
+/// The cells after those that a frame saves.
+const FOOTER: usize = 2;
+
+/// What is left to try at a choice point, with the cells of its frame.
+#[derive(Clone, Copy, Debug)]
+pub enum Alternative<'p> {
+    /// Returns to the frame's address.
+    Return,
+    Clauses(UnitId, u32),
+    /// The rows of facts that are left, of which the first matches.
+    Rows(&'p [Term]),
+    /// The rest of `between/3`.
+    Integers(i64, i64),
+    /// The answers of a complete table, from this one on.
+    Answers(u32, u32),
+    /// The answers that a consumer has not had.
+    Consume(u32),
+    /// A tabled call has tried its clauses.
+    Evaluated,
+    /// All solutions are in the innermost bag.
+    Collected,
+    Asserted(Cursor),
+    Catch,
+    Disabled,
+    /// The bottom of the stack.
+    Exhausted,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Choice<'p> {
+    pub alternative: Alternative<'p>,
+    pub frame: u32,
+    pub mark: Mark,
+}
+
+#[derive(Debug)]
+pub struct Stacks<'p> {
+    pub heap: Heap,
+    pub registers: Vec<Cell>,
+    /// Scratch space for arithmetic.
+    pub operands: Vec<Number>,
+    frames: Vec<Cell>,
+    /// The end of the frame to return to.
+    pub frame: usize,
+    /// The end of the last choice point's frame. Above it, a frame is dead once it is popped.
+    protected: usize,
+    choices: Vec<Choice<'p>>,
+    /// The size of the heap and frames that calls for a collection.
+    threshold: usize,
+}
+
+impl<'p> Stacks<'p> {
+    pub fn new(heap: Heap) -> Self {
+        let choices = vec![Choice { alternative: Alternative::Exhausted, frame: 0, mark: Mark::default() }];
+        let (registers, operands, frames) = Default::default();
+        Self { heap, registers, operands, frames, frame: 0, protected: 0, choices, threshold: NURSERY }
+    }
+
+    pub fn clear(&mut self) {
+        self.cut(1);
+        self.backtrack();
+        self.threshold = NURSERY;
+    }
+
+    /// Makes sure of this many registers.
+    #[inline]
+    pub fn widen(&mut self, registers: usize) {
+        if self.registers.len() < registers {
+            self.registers.resize(registers.max(32), Cell::NIL);
+        }
+    }
+
+    /// Puts arguments in the first registers.
+    #[inline]
+    pub fn pass(&mut self, args: impl AsRef<[Cell]>) {
+        let args = args.as_ref();
+        self.widen(args.len());
+        self.registers[..args.len()].copy_from_slice(args);
+    }
+
+    /// An argument, dereferenced.
+    #[inline]
+    pub fn arg(&self, index: usize) -> Cell {
+        self.heap.deref(self.registers[index])
+    }
+
+    #[inline(always)]
+    fn push_with(&mut self, address: Cell, save: impl FnOnce(&mut Vec<Cell>, &[Cell], &Heap)) {
+        self.frames.truncate(self.frame.max(self.protected));
+        let start = self.frames.len();
+        save(&mut self.frames, &self.registers, &self.heap);
+        self.frames.extend([Cell::pair(self.frame, self.frames.len() - start), address]);
+        self.frame = self.frames.len();
+    }
+
+    #[inline]
+    pub fn push_frame(&mut self, cells: impl IntoIterator<Item = Cell>, address: Cell) {
+        self.push_with(address, |frames, _, _| frames.extend(cells));
+    }
+
+    pub fn push_from_heap(&mut self, cells: std::ops::Range<usize>, address: Cell) {
+        self.push_with(address, |frames, _, heap| frames.extend(cells.map(|cell| heap.at(cell))));
+    }
+
+    #[inline(always)]
+    pub fn save(&mut self, saved: &[Register], address: Cell) {
+        self.push_with(address, |frames, registers, _| {
+            frames.extend(saved.iter().map(|&at| registers[at as usize]))
+        });
+    }
+
+    /// Pops the frame that [`Self::save`] pushed.
+    #[inline(always)]
+    pub fn restore(&mut self, saved: &[Register]) {
+        let frame = &self.frames[self.frame - FOOTER - saved.len()..self.frame - 1];
+        saved.iter().zip(frame).for_each(|(&at, &cell)| self.registers[at as usize] = cell);
+        self.frame = frame[saved.len()].high();
+    }
+
+    #[inline(always)]
+    pub fn address(&self) -> Cell {
+        self.frames[self.frame - 1]
+    }
+
+    /// The cells, the address and the parent of the frame that ends at `frame`.
+    #[inline]
+    pub fn frame_at(&self, frame: usize) -> (&[Cell], Cell, usize) {
+        let link = self.frames[frame - FOOTER];
+        (&self.frames[frame - FOOTER - link.low()..frame - FOOTER], self.frames[frame - 1], link.high())
+    }
+
+    /// The cells of the current frame.
+    #[inline]
+    pub fn saved(&self) -> &[Cell] {
+        self.frame_at(self.frame).0
+    }
+
+    /// Pops the current frame into the first registers, and returns its size.
+    #[inline]
+    pub fn pop_args(&mut self) -> usize {
+        let link = self.frames[self.frame - FOOTER];
+        let saved = &self.frames[self.frame - FOOTER - link.low()..self.frame - FOOTER];
+        self.registers.iter_mut().zip(saved).for_each(|(register, &cell)| *register = cell);
+        self.frame = link.high();
+        saved.len()
+    }
+
+    /// How many choice points there are.
+    #[inline]
+    pub fn level(&self) -> usize {
+        self.choices.len()
+    }
+
+    #[inline]
+    pub fn choice(&mut self, index: usize) -> &mut Choice<'p> {
+        &mut self.choices[index]
+    }
+
+    #[inline]
+    pub fn last_choice(&mut self) -> &mut Choice<'p> {
+        self.choice(self.level() - 1)
+    }
+
+    /// The latest comes first.
+    pub fn alternatives_above(&self, level: usize) -> impl Iterator<Item = Alternative<'p>> {
+        self.choices[level..].iter().rev().map(|choice| choice.alternative)
+    }
+
+    /// Leaves a choice point that comes back to `mark` and the frame just pushed, which stays current.
+    #[inline(always)]
+    pub fn choose_at(&mut self, alternative: Alternative<'p>, mark: Mark) {
+        self.choices.push(Choice { alternative, frame: self.frame as u32, mark });
+        self.protected = self.frame;
+        self.heap.guard(mark);
+    }
+
+    /// Leaves a choice point that comes back to `mark`, with a frame of the first `arity` registers.
+    #[inline(always)]
+    pub fn choose_args_at(&mut self, alternative: Alternative<'p>, arity: usize, mark: Mark) {
+        let frame = self.frame;
+        self.push_with(Cell::pair(0, 0), |frames, registers, _| {
+            frames.extend(registers[..arity].iter().copied())
+        });
+        self.choose_at(alternative, mark);
+        self.frame = frame;
+    }
+
+    #[inline]
+    pub fn choose(&mut self, alternative: Alternative<'p>, arity: usize) {
+        self.choose_args_at(alternative, arity, self.heap.mark());
+    }
+
+    /// Keeps only `level` choice points.
+    #[inline(always)]
+    pub fn cut(&mut self, level: usize) {
+        self.choices.truncate(level);
+        self.guard();
+    }
+
+    #[inline(always)]
+    pub fn pop_choice(&mut self) {
+        self.cut(self.level() - 1);
+    }
+
+    /// Protects what the last choice point needs.
+    #[inline(always)]
+    pub fn guard(&mut self) {
+        if let Some(choice) = self.choices.last() {
+            self.protected = choice.frame as usize;
+            self.heap.guard(choice.mark);
+        }
+    }
+
+    /// Returns to the state of the last choice point, and leaves it in place.
+    #[inline(always)]
+    pub fn backtrack(&mut self) -> Alternative<'p> {
+        let Choice { alternative, frame, mark } = *self.last_choice();
+        self.heap.undo(mark);
+        self.frame = frame as usize;
+        alternative
+    }
+
+    /// Collects garbage if it is time to. Only the first `arity` registers are live.
+    #[inline(always)]
+    pub fn make_room(&mut self, arity: usize) -> Result<(), Unknown> {
+        if self.heap.len() + self.frames.len() > self.threshold { self.collect(arity) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn collect(&mut self, arity: usize) -> Result<(), Unknown> {
+        self.frames.truncate(self.frame.max(self.protected));
+        let roots = self.registers[..arity].iter().chain(&self.frames).copied();
+        let survivors = self.heap.collect(roots, self.choices.iter_mut().map(|choice| &mut choice.mark));
+        for root in self.registers[..arity].iter_mut().chain(&mut self.frames) {
+            *root = survivors.forward(*root);
+        }
+        let live = self.heap.len() + self.frames.len();
+        let choices = self.choices.len() * size_of::<Choice>() / size_of::<Cell>();
+        self.threshold = (3 * live + NURSERY).min(live + MAX_CELLS / 4);
+        check_size(live + choices)
+    }
+}
