@@ -17,10 +17,13 @@ pub(crate) struct Relation {
     indexes: OnceLock<Box<Link>>,
 }
 
+/// The first of some columns, and a bit for each of them that is among the 64 from there on.
+type Columns = (usize, u64);
+
 /// A list that only grows, so that threads can share indexes with no lock.
 #[derive(Debug)]
 struct Link {
-    mask: u64,
+    columns: Columns,
     index: Index,
     next: OnceLock<Box<Link>>,
 }
@@ -45,9 +48,13 @@ impl Relation {
     /// An index for look-ups in which the values of the `known` columns are given.
     #[inline]
     pub fn index(&self, known: impl Iterator<Item = usize>) -> &Index {
-        let mask = known.take_while(|&column| column < 64).fold(0u64, |mask, column| mask | 1 << column);
-        let first = self.index_on(mask & mask.wrapping_neg());
-        if first.crowding <= SCAN { first } else { self.index_on(mask) }
+        let add = |(least, mask): Columns, column: usize| match column.checked_sub(least) {
+            Some(above) => (least, mask | 1u64.unbounded_shl(above as u32)),
+            None => (column, mask.unbounded_shl((least - column).min(64) as u32) | 1),
+        };
+        let (least, mask) = known.fold((usize::MAX, 0), add);
+        let first = self.index_on((least, mask & 1));
+        if first.crowding <= SCAN || mask <= 1 { first } else { self.index_on((least, mask)) }
     }
 
     /// About how many rows share the values that an average row has in one column.
@@ -65,13 +72,13 @@ impl Relation {
     }
 
     #[inline]
-    fn index_on(&self, mask: u64) -> &Index {
+    fn index_on(&self, columns: Columns) -> &Index {
         let mut slot = &self.indexes;
         loop {
             let link = slot.get_or_init(|| {
-                Box::new(Link { mask, index: Index::new(self, mask), next: OnceLock::new() })
+                Box::new(Link { columns, index: Index::new(self, columns), next: OnceLock::new() })
             });
-            if link.mask == mask {
+            if link.columns == columns {
                 return &link.index;
             }
             slot = &link.next;
@@ -120,10 +127,10 @@ impl Key {
 }
 
 impl Index {
-    fn new(relation: &Relation, mask: u64) -> Self {
+    fn new(relation: &Relation, (first, mask): Columns) -> Self {
         let (arity, count) = (relation.arity, relation.len());
         let columns: SmallVec<[usize; 4]> =
-            (0..arity.min(64)).filter(|column| mask >> column & 1 == 1).collect();
+            (0..64).filter(|bit| mask >> bit & 1 == 1).map(|bit| first + bit).collect();
         let dense = match columns[..] {
             [column] => {
                 let handles = relation.rows().map(|row| row[column].raw());

@@ -71,6 +71,12 @@ impl Term {
         (self.tag() == ATOM).then_some(Symbol(self.0))
     }
 
+    /// The value, if this is an integer that lives in its handle.
+    #[inline]
+    pub(crate) fn as_small_int(self) -> Option<i64> {
+        (self.tag() == SMALL_INT).then(|| self.payload() as i64 - SMALL_INT_BIAS)
+    }
+
     /// Whether the term has no variables.
     #[inline]
     pub fn is_ground(self) -> bool {

@@ -48,7 +48,8 @@ pub const NATIVE: &[(&str, usize, Native)] = &[
     ("$concat", 4, concat),
     ("$slice", 5, slice),
     ("$occurrences", 3, occurrences),
-    ("$char_class", 2, char_class),
+    ("char_type", 2, |h, t, a| char_type(h, t, a, false)),
+    ("code_type", 2, |h, t, a| char_type(h, t, a, true)),
 ];
 
 /// The text of an atomic term.
@@ -259,10 +260,30 @@ fn occurrences(heap: &mut Heap, terms: &mut Terms, args: &[Cell]) -> Outcome {
     give_list(heap, terms, args[2], starts.map(|(start, _)| Cell::count(start)))
 }
 
-/// `'$char_class'(Code, Class)`
-fn char_class(_: &mut Heap, terms: &mut Terms, args: &[Cell]) -> Outcome {
+/// Classifies a given character. Another that the type names is given as a code if `codes`.
+fn char_type(heap: &mut Heap, terms: &mut Terms, args: &[Cell], codes: bool) -> Outcome {
     let c = character(terms, args[0])?;
-    Ok(match &*spelling(terms, args[1])? {
+    let class = heap.functor(terms, args[1]).ok_or(Raise::expected("callable", args[1]))?;
+    if class.arity == 1 {
+        let arg = heap.arg(terms, args[1], 0);
+        let other = match terms.name(class.name) {
+            "digit" => {
+                return c
+                    .to_digit(10)
+                    .map_or(Ok(false), |weight| give(heap, terms, arg, Cell::count(weight as usize)));
+            }
+            "upper" => c.to_lowercase().next().filter(|_| c.is_uppercase()),
+            "lower" => c.to_uppercase().next().filter(|_| c.is_lowercase()),
+            _ => return Err(Raise::Domain("char_type", args[1])),
+        };
+        return match other {
+            None => Ok(false),
+            Some(other) if !arg.is_ref() => Ok(character(terms, arg)? == other),
+            Some(other) if codes => give(heap, terms, arg, Cell::count(other as usize)),
+            Some(other) => give_text(heap, terms, arg, other.encode_utf8(&mut [0; 4]), Form::Atom),
+        };
+    }
+    Ok(match terms.name(class.name) {
         "alnum" => c.is_alphanumeric(),
         "alpha" => c.is_alphabetic(),
         "csym" => c.is_alphanumeric() || c == '_',

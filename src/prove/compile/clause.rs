@@ -12,10 +12,14 @@ pub struct Variable {
     pub known: bool,
     /// The position of the last token that has it, counting the head as 0.
     last: usize,
+    /// The first argument of a call that it is. If it can be put there at once, the call need not move it.
+    destination: Option<Register>,
 }
 
 /// An open choice of branches.
 struct Choice {
+    /// The position of its last token.
+    end: usize,
     /// The variables that were known where it opened.
     known: Vec<usize>,
     /// Those that occur in it and after it, so that each branch must leave them known.
@@ -42,6 +46,9 @@ pub struct Compiler<'a> {
     pub variables: Vec<Variable>,
     known: Vec<usize>,
     choices: Vec<Choice>,
+    /// For each register of arguments, the position from which it is free. Each variable has its own after these.
+    free_from: Vec<usize>,
+    arity: usize,
     /// The clause's own level, among the variables.
     cut: usize,
     entry: Entry,
@@ -77,12 +84,11 @@ impl Assembler {
         let mut compiler = Compiler {
             terms,
             out: self,
-            variables: (first..)
-                .take(count)
-                .map(|register| Variable { register, ..Variable::default() })
-                .collect(),
+            variables: vec![Variable::default(); count],
             known: vec![],
             choices: vec![],
+            free_from: vec![0; first as usize],
+            arity: head.len(),
             cut: variables,
             entry,
             shallow: true,
@@ -133,6 +139,15 @@ impl Compiler<'_> {
                 self.variables[number].last = position;
             });
         }
+        for token in tokens.iter().rev() {
+            if let Token::Goal(goal) = *token
+                && self.inlined(goal).is_none()
+            {
+                let variables =
+                    self.terms.args(goal).iter().zip(0..).filter_map(|(arg, at)| Some((arg.as_var()?, at)));
+                variables.for_each(|(number, at)| self.variables[number].destination = Some(at));
+            }
+        }
         let first_temporary = self.next_temporary;
         self.head(head);
         for (index, &token) in tokens.iter().enumerate() {
@@ -147,19 +162,21 @@ impl Compiler<'_> {
         let mut patterns = vec![];
         for (&arg, register) in head.iter().zip(0..) {
             match arg.as_var().filter(|&number| !self.variables[number].known) {
-                Some(number) => {
-                    self.variables[number].register = register;
-                    self.learn(number);
+                Some(number) => _ = self.put_in(number, register),
+                None => {
+                    self.free_from[register as usize] = usize::MAX;
+                    patterns.push((register, arg));
                 }
-                None => patterns.push((register, arg)),
             }
         }
         // Constants go first, since they fail soonest.
         patterns.sort_by_key(|(_, pattern)| !pattern.is_ground());
-        patterns.into_iter().for_each(|(register, pattern)| self.get(register, pattern));
+        for (register, pattern) in patterns {
+            self.free_from[register as usize] = 0;
+            self.get(register, pattern);
+        }
         if self.entry == Entry::Goal {
-            self.variables[self.cut].register = head.len() as Register;
-            self.learn(self.cut);
+            self.put_in(self.cut, head.len() as Register);
             self.shallow = false;
         }
     }
@@ -177,11 +194,36 @@ impl Compiler<'_> {
         self.next_temporary - 1
     }
 
-    /// Notes that the variable's register holds it from here on, and returns that.
+    fn inlined(&self, goal: Term) -> Option<Inline> {
+        Inline::of(self.terms, self.terms.functor(goal)?)
+    }
+
+    /// Gives a variable the register that holds it from here on.
     pub fn learn(&mut self, number: usize) -> Register {
-        self.variables[number].known = true;
+        self.learn_before(number, self.position)
+    }
+
+    /// The same for a result, which is written once the current goal has read all that it needs.
+    pub fn learn_result(&mut self, number: usize) -> Register {
+        self.learn_before(number, self.position + 1)
+    }
+
+    fn learn_before(&mut self, number: usize, position: usize) -> Register {
+        let Variable { destination, last, .. } = self.variables[number];
+        // The next clause needs the arguments as they were, and all branches must agree on a variable that outlives them.
+        let reserved = if self.shallow && self.entry == Entry::Contested { self.arity } else { 0 };
+        let local = self.choices.last().is_none_or(|choice| last <= choice.end);
+        let free =
+            |&at: &Register| local && at as usize >= reserved && self.free_from[at as usize] <= position;
+        self.put_in(number, destination.filter(free).unwrap_or((self.free_from.len() + number) as Register))
+    }
+
+    fn put_in(&mut self, number: usize, register: Register) -> Register {
+        let variable = &mut self.variables[number];
+        (variable.register, variable.known) = (register, true);
+        self.free_from.get_mut(register as usize).into_iter().for_each(|free| *free = variable.last + 1);
         self.known.push(number);
-        self.variables[number].register
+        register
     }
 
     /// The registers that later tokens need.
@@ -213,12 +255,10 @@ impl Compiler<'_> {
             Token::Else => self.next_branch(),
             Token::Close => self.close(),
             Token::Return if !self.reachable => {}
-            Token::Goal(goal) => {
-                match self.terms.functor(goal).and_then(|functor| Inline::of(self.terms, functor)) {
-                    Some(inline) => self.inline(inline, goal),
-                    None => self.call(goal, rest.first() == Some(&Token::Return)),
-                }
-            }
+            Token::Goal(goal) => match self.inlined(goal) {
+                Some(inline) => self.inline(inline, goal),
+                None => self.call(goal, rest.first() == Some(&Token::Return)),
+            },
             Token::Guard(goal) => {
                 self.token(Token::Goal(goal), rest);
                 self.goes_to_next_branch();
@@ -274,13 +314,13 @@ impl Compiler<'_> {
         moves.extend(
             (0..sources.len()).filter(|&at| !in_place(&sources, at)).map(|at| (at as Register, sources[at])),
         );
-        let call = Op::Call { callee, steps: 1 + std::mem::take(&mut self.steps), moves: moves.into() };
+        let call = Op::Call { last, callee, steps: 1 + std::mem::take(&mut self.steps), moves: moves.into() };
         if last {
             self.emit(call);
             self.reachable = false;
         } else {
             let saved = self.needed();
-            self.out.procedure.ops.extend([Op::Save { saved: saved.clone() }, call, Op::Restore { saved }]);
+            self.out.procedure.ops.extend([call, Op::Restore { saved }]);
         }
     }
 
@@ -300,7 +340,13 @@ impl Compiler<'_> {
             });
         }
         self.needed();
-        self.choices.push(Choice { known: self.known.clone(), escaping, failures: vec![], exits: vec![] });
+        self.choices.push(Choice {
+            end,
+            known: self.known.clone(),
+            escaping,
+            failures: vec![],
+            exits: vec![],
+        });
     }
 
     /// Has the last instruction go to the next branch, once that has a label.
@@ -322,8 +368,8 @@ impl Compiler<'_> {
     fn restart_from<'a>(&mut self, known: impl Iterator<Item = &'a usize>) {
         self.known.drain(..).for_each(|number| self.variables[number].known = false);
         for &number in known {
-            if !self.variables[number].known {
-                self.learn(number);
+            if !std::mem::replace(&mut self.variables[number].known, true) {
+                self.known.push(number);
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::term::Functor;
 pub type Register = u32;
 /// The position of an instruction in its procedure.
 pub type Label = u32;
-/// Where a test goes to fail, and what ends a run of [`Procedure::candidates`].
+/// Where a test goes to fail.
 pub const NOWHERE: Label = Label::MAX;
 
 /// A register or a constant.
@@ -32,6 +32,10 @@ impl Source {
 
     pub fn as_register(self) -> Option<Register> {
         self.0.is_ref().then_some(self.0.address() as Register)
+    }
+
+    pub fn as_constant(self) -> Option<Cell> {
+        (!self.0.is_ref()).then_some(self.0)
     }
 
     #[inline(always)]
@@ -112,10 +116,17 @@ pub struct Callee {
 #[derive(Debug)]
 #[repr(u8)]
 pub enum Op {
-    /// Unifies a register with a list's cell.
-    GetList {
+    /// An [`Op::Get`] of a list whose head and tail are new variables.
+    Uncons {
         from: Register,
-        args: [Arg; 2],
+        head: Register,
+        tail: Register,
+    },
+    /// An [`Op::Get`] of a list whose head is known and whose tail is a new variable.
+    Cons {
+        from: Register,
+        head: Source,
+        tail: Register,
     },
     Get {
         from: Register,
@@ -137,6 +148,12 @@ pub enum Op {
     },
     Variable {
         to: Register,
+    },
+    /// Adds a small integer.
+    Offset {
+        to: Register,
+        from: Register,
+        by: i32,
     },
     Binary {
         to: Register,
@@ -186,17 +203,15 @@ pub enum Op {
     Jump {
         to: Label,
     },
-    /// Pushes a frame that returns to the [`Op::Restore`] after the next instruction, which is a call.
-    Save {
-        saved: Box<[Register]>,
-    },
-    /// Makes the moves in order and jumps to a callee, by its position in [`Procedure::callees`].
+    /// Makes the moves in order and jumps to a callee, by its position in [`Procedure::callees`]. Unless it is the
+    /// last call, it first pushes a frame of the registers that the next instruction restores.
     Call {
+        last: bool,
         callee: u32,
         steps: u32,
         moves: Box<[(Register, Source)]>,
     },
-    /// Pops a frame into registers.
+    /// Pops a frame into registers. Only a return comes here.
     Restore {
         saved: Box<[Register]>,
     },
@@ -232,6 +247,14 @@ impl Exit {
     }
 }
 
+/// A clause to try. The default is the [`Op::Fail`] that a predicate's code starts with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Candidate {
+    pub start: Label,
+    /// The position in [`Procedure::candidates`] of the one to try next, or 0 for none.
+    pub next: u32,
+}
+
 /// The code of a predicate. It names its callees and holds no address, so programs and threads can share it.
 #[derive(Debug, Default)]
 pub struct Procedure {
@@ -240,8 +263,12 @@ pub struct Procedure {
     pub arity: usize,
     pub registers: usize,
     pub callees: Vec<Callee>,
-    /// Runs of the clauses to try. The first has them all.
-    pub candidates: Vec<Label>,
-    /// The ways to choose a run, best first.
+    /// Chains of clauses to try.
+    pub candidates: Vec<Candidate>,
+    /// The chain of all the clauses.
+    pub all: Candidate,
+    /// The argument that the best switch is on, and its chain for a list, which is the commonest case by far.
+    pub on_list: Option<(Register, Candidate)>,
+    /// The ways to choose a chain, best first.
     pub switches: Vec<Switch>,
 }

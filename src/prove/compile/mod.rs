@@ -9,7 +9,7 @@ mod switch;
 pub use body::Inline;
 use clause::Entry;
 pub use code::{
-    Arg, Callee, Exit, Kind, Label, NOWHERE, Op, Outcomes, Procedure, Register, Source, Step, Test,
+    Arg, Callee, Candidate, Exit, Kind, Label, NOWHERE, Op, Outcomes, Procedure, Register, Source, Step, Test,
 };
 use switch::Switch;
 
@@ -31,7 +31,7 @@ struct Assembler {
 
 impl Assembler {
     fn new(arity: usize, explaining: Option<Symbol>) -> Self {
-        let procedure = Procedure { arity, registers: arity, ..Procedure::default() };
+        let procedure = Procedure { ops: vec![Op::Fail], arity, registers: arity, ..Procedure::default() };
         Self { procedure, callees: IndexSet::default(), explaining }
     }
 

@@ -56,7 +56,8 @@ impl Compiler<'_> {
             waiting[earlier..].reverse();
             self.steps += 1;
             self.emit(match (self.header(pattern), &*args) {
-                (Cell::CONS, &[head, tail]) => Op::GetList { from, args: [head, tail] },
+                (Cell::CONS, &[Arg::First(head), Arg::First(tail)]) => Op::Uncons { from, head, tail },
+                (Cell::CONS, &[Arg::Known(head), Arg::First(tail)]) => Op::Cons { from, head, tail },
                 (header, _) => Op::Get { from, header, args },
             });
         }
@@ -121,7 +122,7 @@ impl Compiler<'_> {
             Inline::Is => {
                 let (first, steps) = self.expression(right);
                 let direct = self.unknown(left);
-                let to = if let Some(number) = direct { self.learn(number) } else { self.temporary() };
+                let to = if let Some(number) = direct { self.learn_result(number) } else { self.temporary() };
                 self.evaluate(to, first, steps);
                 if direct.is_none() {
                     self.assign(left, Source::register(to));
@@ -153,7 +154,10 @@ impl Compiler<'_> {
     fn evaluate(&mut self, to: Register, first: Source, steps: Vec<Step>) {
         self.steps += steps.len() as u32;
         self.emit(match steps[..] {
-            [Step::With(function, right)] => Op::Binary { to, function, left: first, right },
+            [Step::With(function, right)] => match (first.as_register(), offset(function, right)) {
+                (Some(from), Some(by)) => Op::Offset { to, from, by },
+                _ => Op::Binary { to, function, left: first, right },
+            },
             _ => Op::Evaluate { to, first, steps: steps.into() },
         });
     }
@@ -186,6 +190,12 @@ impl Compiler<'_> {
         }
         (first.unwrap_or(Source::constant(Cell::NIL)), steps)
     }
+}
+
+/// The integer that a step adds, if it adds a constant.
+fn offset(function: Binary, operand: Source) -> Option<i32> {
+    let sign = [(Binary::Add, 1), (Binary::Subtract, -1)].into_iter().find(|entry| entry.0 == function)?.1;
+    (sign * operand.as_constant()?.as_int()?).try_into().ok()
 }
 
 /// Whether the term has to be taken apart or put together.

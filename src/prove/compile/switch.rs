@@ -1,8 +1,8 @@
 //! Indexing clauses by their heads, on any argument and below it.
 
-use super::code::{Label, NOWHERE, Procedure};
+use super::code::{Candidate, Label, Procedure, Register};
 use crate::collections::{HashMap, IndexMap};
-use crate::prove::heap::{Cell, Heap};
+use crate::prove::heap::{Cell, Heap, Tag};
 use crate::term::{Term, Terms};
 
 /// Up to this many keys are searched one by one.
@@ -21,36 +21,37 @@ pub struct Switch {
     argument: usize,
     /// The headers to find on the way down, each with the argument to take.
     path: Vec<(Cell, usize)>,
-    /// The run of candidates for each key, in one of the two.
-    few: Vec<(Cell, u32)>,
-    many: HashMap<Cell, u32>,
-    otherwise: u32,
+    /// The chain for each key, in one of the two.
+    few: Vec<(Cell, Candidate)>,
+    many: HashMap<Cell, Candidate>,
+    otherwise: Candidate,
 }
 
 impl Procedure {
-    /// The start of the run of candidates for a call.
+    /// The first clause to try for a call.
     #[inline(always)]
-    pub fn select(&self, heap: &Heap, terms: &Terms, registers: &[Cell]) -> usize {
+    pub fn select(&self, heap: &Heap, terms: &Terms, registers: &[Cell]) -> Candidate {
+        if let Some((argument, chain)) = self.on_list
+            && heap.deref(registers[argument as usize]).tag() == Tag::List
+        {
+            return chain;
+        }
         for switch in &self.switches {
             let mut cell = heap.deref(registers[switch.argument]);
             if !switch.path.is_empty() {
                 cell = switch.descend(heap, terms, cell).unwrap_or(Cell::reference(0));
             }
             if !cell.is_ref() {
-                let key = heap.key(terms, cell);
-                return match switch.few.iter().find(|entry| entry.0 == key) {
-                    Some(entry) => entry.1,
-                    None if switch.few.is_empty() => switch.look_up(key),
-                    None => switch.otherwise,
-                } as usize;
+                return switch.chain(heap.key(terms, cell));
             }
         }
-        0
+        self.all
     }
 
     /// Indexes clauses, given each one's start and the arguments of its head. With none, it matches any call.
     pub(super) fn index(&mut self, terms: &Terms, clauses: &[(Label, &[Term])]) {
-        self.run(clauses.iter().map(|clause| clause.0));
+        self.candidates.push(Candidate::default());
+        self.all = self.chain(clauses.iter().map(|clause| clause.0));
         if clauses.len() < 2 {
             return;
         }
@@ -72,25 +73,31 @@ impl Procedure {
         for place in places.into_iter().take(MAX_SWITCHES.max(arity)) {
             self.switch(place);
         }
+        let best = self
+            .switches
+            .first()
+            .filter(|best| best.path.is_empty() && best.chain(Cell::CONS) != best.otherwise);
+        self.on_list = best.map(|best| (best.argument as Register, best.chain(Cell::CONS)));
     }
 
-    fn run(&mut self, clauses: impl Iterator<Item = Label>) -> u32 {
-        let start = self.candidates.len();
-        self.candidates.extend(clauses);
-        self.candidates[start..].sort();
-        self.candidates.push(NOWHERE);
-        start as u32
+    /// Links clauses in the order of the program, and returns the first.
+    fn chain(&mut self, clauses: impl Iterator<Item = Label>) -> Candidate {
+        let mut clauses = Vec::from_iter(clauses);
+        clauses.sort();
+        let last = Candidate { start: clauses.pop().unwrap_or(0), next: 0 };
+        clauses.into_iter().rfold(last, |next, start| {
+            self.candidates.push(next);
+            Candidate { start, next: self.candidates.len() as u32 - 1 }
+        })
     }
 
     fn switch(&mut self, Place { argument, path, keyed, open }: Place) {
-        let otherwise = self.run(open.iter().copied());
+        let otherwise = self.chain(open.iter().copied());
         let (mut few, mut many) = (vec![], HashMap::default());
         for (&key, clauses) in &keyed {
-            let run = self.run(clauses.iter().map(|clause| clause.0).chain(open.iter().copied()));
-            if keyed.len() <= FEW_KEYS { few.push((key, run)) } else { _ = many.insert(key, run) }
+            let chain = self.chain(clauses.iter().map(|clause| clause.0).chain(open.iter().copied()));
+            if keyed.len() <= FEW_KEYS { few.push((key, chain)) } else { _ = many.insert(key, chain) }
         }
-        // A list's cell is met far more often than its end.
-        few.sort_by_key(|entry| entry.0 != Cell::CONS);
         self.switches.push(Switch { argument, path, few, many, otherwise });
     }
 }
@@ -102,7 +109,17 @@ impl Switch {
         self.path.iter().try_fold(cell, step)
     }
 
-    fn look_up(&self, key: Cell) -> u32 {
+    #[inline(always)]
+    fn chain(&self, key: Cell) -> Candidate {
+        match self.few.iter().find(|entry| entry.0 == key) {
+            Some(entry) => entry.1,
+            None if self.few.is_empty() => self.look_up(key),
+            None => self.otherwise,
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&self, key: Cell) -> Candidate {
         self.many.get(&key).copied().unwrap_or(self.otherwise)
     }
 }

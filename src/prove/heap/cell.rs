@@ -121,6 +121,10 @@ impl Cell {
         value.checked_mul(1 << TAG_BITS).map(|word| Self(word as u64))
     }
 
+    pub fn small(value: i32) -> Self {
+        Self::new(Tag::Int, i64::from(value) as u64)
+    }
+
     /// An integer that counts something in memory, and so fits.
     #[inline]
     pub fn count(count: usize) -> Self {
@@ -130,6 +134,14 @@ impl Cell {
     #[inline]
     pub fn as_int(self) -> Option<i64> {
         (self.tag() == Tag::Int).then_some(self.0 as i64 >> TAG_BITS)
+    }
+
+    /// The sum, if this is an integer and that fits.
+    #[inline]
+    pub fn plus(self, offset: i32) -> Option<Self> {
+        let sum =
+            (self.0 as i64).checked_add(i64::from(offset) << TAG_BITS).filter(|_| self.tag() == Tag::Int);
+        sum.map(|word| Self(word as u64))
     }
 
     #[inline]
@@ -165,22 +177,29 @@ impl Cell {
     }
 
     /// The cell for a ground term.
-    #[inline]
+    #[inline(always)]
     pub fn of(terms: &Terms, term: Term) -> Self {
         if term.as_atom().is_some() {
             Self::constant(term)
+        } else if let Some(value) = term.as_small_int() {
+            Self::new(Tag::Int, value as u64)
         } else if term.is_compound() {
             Self::new(Tag::Stored, term.raw().into())
         } else {
-            terms.as_number(term).and_then(Self::immediate).unwrap_or(Self::constant(term))
+            Self::of_boxed(terms, term)
         }
+    }
+
+    fn of_boxed(terms: &Terms, term: Term) -> Self {
+        terms.as_number(term).and_then(Self::immediate).unwrap_or(Self::constant(term))
     }
 
     /// The term of a cell that holds no address.
     #[inline]
     pub fn to_term(self, terms: &mut Terms) -> Term {
         match self.tag() {
-            Tag::Int | Tag::Float => self.as_number(terms).map_or(Term::NIL, |number| terms.number(number)),
+            Tag::Int => terms.int(self.0 as i64 >> TAG_BITS),
+            Tag::Float => self.as_number(terms).map_or(Term::NIL, |number| terms.number(number)),
             _ => self.term(),
         }
     }

@@ -22,6 +22,10 @@ pub fn check_size(cells: usize) -> Result<(), Unknown> {
     if cells > MAX_CELLS { Err(Unknown::OutOfMemory) } else { Ok(()) }
 }
 
+fn stored_arg(terms: &Terms, compound: Cell, index: usize) -> Cell {
+    Cell::of(terms, terms.args(compound.term())[index])
+}
+
 /// A point to which the heap can be undone.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark {
@@ -70,6 +74,12 @@ impl Heap {
     }
 
     #[inline]
+    pub fn pair_at(&self, address: usize) -> [Cell; 2] {
+        let pair = &self.cells[address..address + 2];
+        [pair[0], pair[1]]
+    }
+
+    #[inline]
     pub fn push(&mut self, cell: Cell) {
         self.cells.push(cell);
     }
@@ -101,7 +111,7 @@ impl Heap {
     }
 
     /// Follows bindings to a term that is no variable, or to an unbound one.
-    #[inline]
+    #[inline(always)]
     pub fn deref(&self, mut cell: Cell) -> Cell {
         while cell.is_ref() {
             let next = self.cells[cell.address()];
@@ -127,6 +137,15 @@ impl Heap {
         let variable = Cell::reference(self.len());
         self.push(variable);
         variable
+    }
+
+    /// Binds a variable to `[head|Tail]`, and returns the new tail.
+    #[inline(always)]
+    pub fn bind_to_open_list(&mut self, variable: Cell, head: Cell) -> Cell {
+        let (list, tail) = (Cell::pointer(Tag::List, self.len()), Cell::reference(self.len() + 1));
+        self.cells.extend([head, tail]);
+        self.bind(variable, list);
+        tail
     }
 
     /// Starts a compound term, whose arguments are to be pushed next.
@@ -161,13 +180,23 @@ impl Heap {
     }
 
     /// The header of a compound term. Any other cell stands for itself.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, terms: &Terms, cell: Cell) -> Cell {
         match cell.tag() {
             Tag::Struct => self.at(cell.address()),
             Tag::List => Cell::CONS,
             Tag::Stored => terms.functor(cell.term()).map_or(cell, Cell::header),
             _ => cell,
+        }
+    }
+
+    /// The address of the first argument, if this is a compound term on the heap with this header.
+    #[inline(always)]
+    pub fn first_arg(&self, cell: Cell, header: Cell) -> Option<usize> {
+        if cell.tag() == Tag::Struct {
+            (self.at(cell.address()) == header).then_some(cell.address() + 1)
+        } else {
+            (cell.tag() == Tag::List && header == Cell::CONS).then_some(cell.address())
         }
     }
 
@@ -181,13 +210,12 @@ impl Heap {
     }
 
     /// An argument of a compound term, dereferenced.
-    #[inline]
+    #[inline(always)]
     pub fn arg(&self, terms: &Terms, compound: Cell, index: usize) -> Cell {
-        match compound.tag() {
-            Tag::Struct => self.deref(self.at(compound.address() + 1 + index)),
-            Tag::List => self.deref(self.at(compound.address() + index)),
-            _ => Cell::of(terms, terms.args(compound.term())[index]),
+        if compound.tag() == Tag::Stored {
+            return stored_arg(terms, compound, index);
         }
+        self.deref(self.at(compound.address() + usize::from(compound.tag() == Tag::Struct) + index))
     }
 
     /// The arguments of a term, dereferenced. Only a compound term has any.

@@ -21,15 +21,3 @@ sub_string(Whole, Before, Length, After, Part) :- '$sub_text'(Whole, Before, Len
     ( var(L), nonvar(A) -> between(0, Most, A), L is Most - A ; between(0, Most, L), A is Most - L ),
     '$slice'(Whole, B, L, Part, Kind).
 string_code(Index, Text, Code) :- Index > 0, Before is Index - 1, sub_atom(Text, Before, 1, _, Char), char_code(Char, Code).
-
-char_type(X, Type) :- '$char_type'(X, char, Type).
-code_type(X, Type) :- '$char_type'(X, code, Type).
-'$char_type'(X, Form, Type) :-
-    ( integer(X) -> Code = X ; char_code(X, Code) ), char_code(Char, Code),
-    (   var(Type) -> '$expected'(char_type, Type)
-    ;   Type = digit(Weight) -> '$char_class'(Code, digit), Weight is Code - 0'0
-    ;   Type = upper(Lower) -> '$char_class'(Code, upper), downcase_atom(Char, Other), '$character'(Form, Other, Lower)
-    ;   Type = lower(Upper) -> '$char_class'(Code, lower), upcase_atom(Char, Other), '$character'(Form, Other, Upper)
-    ;   '$char_class'(Code, Type)
-    ).
-'$character'(Form, Char, X) :- ( ( integer(X) ; var(X), Form == code ) -> char_code(Char, X) ; X = Char ).

@@ -17,14 +17,14 @@ pub enum Bag {
 }
 
 /// `findall(Template, Goal, List)`
-pub fn findall<'p>(machine: &mut Machine<'p>, _: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+pub fn findall(machine: &mut Machine, _: &mut Terms, _: usize) -> Result<Next, Raise> {
     let size = |bag: &Bag| if let Bag::List(list, _, outer) = bag { Some(list.len() + outer) } else { None };
     let outer = machine.bags.iter().rev().find_map(size).unwrap_or(0);
     Ok(machine.open_bag(Bag::List(Record::list(), 0, outer)))
 }
 
 /// `'$aggregate'(Expression, Goal, Value, Function)`, where the function is `sum`, `max` or `min`.
-pub fn aggregate<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+pub fn aggregate(machine: &mut Machine, terms: &mut Terms, _: usize) -> Result<Next, Raise> {
     let bag = match machine.stacks.arg(3).as_atom().map(|name| terms.name(name)) {
         Some("max") => Bag::Fold(Binary::Max, None),
         Some("min") => Bag::Fold(Binary::Min, None),
@@ -33,8 +33,8 @@ pub fn aggregate<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> 
     Ok(machine.open_bag(bag))
 }
 
-impl<'p> Machine<'p> {
-    fn open_bag(&mut self, bag: Bag) -> Next<'p> {
+impl Machine<'_> {
+    fn open_bag(&mut self, bag: Bag) -> Next {
         let stacks = &mut self.stacks;
         self.bags.push(bag);
         stacks.save(&[0, 2], Exit::Collect.address());
@@ -44,7 +44,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    pub(super) fn collect(&mut self, terms: &Terms) -> Result<Next<'p>, Raise> {
+    pub(super) fn collect(&mut self, terms: &Terms) -> Result<Next, Raise> {
         let (template, heap) = (self.stacks.saved()[0], &mut self.stacks.heap);
         match self.bags.last_mut() {
             Some(Bag::List(list, end, outer)) => {
@@ -61,7 +61,7 @@ impl<'p> Machine<'p> {
         Ok(Next::Fail)
     }
 
-    pub(super) fn collected(&mut self, terms: &mut Terms) -> Result<Next<'p>, Raise> {
+    pub(super) fn collected(&mut self, terms: &mut Terms) -> Result<Next, Raise> {
         self.stacks.pop_args();
         self.stacks.pop_choice();
         let heap = &mut self.stacks.heap;

@@ -18,7 +18,7 @@ use crate::term::{Functor, Number, Symbol, Term, Terms, Unfolded};
 const MAX_SHAPE: usize = 1 << 20;
 
 /// A built-in that gets its arity, finds its arguments in the registers, and says what the machine does next.
-pub type Control = for<'p> fn(&mut Machine<'p>, &mut Terms, usize) -> Result<Next<'p>, Raise>;
+pub type Control = fn(&mut Machine, &mut Terms, usize) -> Result<Next, Raise>;
 
 #[rustfmt::skip]
 pub const CONTROL: &[(&str, usize, Control)] = &[
@@ -33,26 +33,22 @@ pub const CONTROL: &[(&str, usize, Control)] = &[
     ("$make_dynamic", 1, database::make_dynamic),
 ];
 
-pub fn call<'p>(machine: &mut Machine<'p>, terms: &mut Terms, arity: usize) -> Result<Next<'p>, Raise> {
+pub fn call(machine: &mut Machine, terms: &mut Terms, arity: usize) -> Result<Next, Raise> {
     machine.call_closure(terms, arity, false)
 }
 
-pub fn call_explained<'p>(
-    machine: &mut Machine<'p>,
-    terms: &mut Terms,
-    arity: usize,
-) -> Result<Next<'p>, Raise> {
+pub fn call_explained(machine: &mut Machine, terms: &mut Terms, arity: usize) -> Result<Next, Raise> {
     machine.call_closure(terms, arity, true)
 }
 
-fn catch<'p>(machine: &mut Machine<'p>, _: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+fn catch(machine: &mut Machine, _: &mut Terms, _: usize) -> Result<Next, Raise> {
     let stacks = &mut machine.stacks;
     stacks.save(&[1, 2], Exit::LeaveCatch.address());
     stacks.choose_at(Alternative::Catch, stacks.heap.mark());
     Ok(Next::Call(link::CALL))
 }
 
-fn between<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+fn between(machine: &mut Machine, terms: &mut Terms, _: usize) -> Result<Next, Raise> {
     let stacks = &mut machine.stacks;
     let (low, high, value) = (integer(terms, stacks.arg(0))?, stacks.arg(1), stacks.arg(2));
     let endless = high.as_atom().is_some_and(|name| matches!(terms.name(name), "inf" | "infinite"));
@@ -66,9 +62,9 @@ fn between<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result
     Ok(Next::Fail)
 }
 
-impl<'p> Stacks<'p> {
+impl Stacks<'_> {
     #[inline]
-    pub(super) fn next_integer(&mut self, terms: &mut Terms, next: i64, last: i64) -> Next<'p> {
+    pub(super) fn next_integer(&mut self, terms: &mut Terms, next: i64, last: i64) {
         self.pop_args();
         if next == last {
             self.pop_choice()
@@ -76,7 +72,6 @@ impl<'p> Stacks<'p> {
             self.last_choice().alternative = Alternative::Integers(next + 1, last)
         }
         self.heap.bind(self.registers[0], Cell::number(terms, Number::Int(next)));
-        Next::Return
     }
 }
 
@@ -120,10 +115,10 @@ fn shape(heap: &Heap, terms: &mut Terms, goal: Cell, args: &mut Vec<Cell>) -> Re
     })
 }
 
-impl<'p> Machine<'p> {
+impl Machine<'_> {
     /// Calls the first argument with the others added. If it is `explained`, its premises follow them.
     #[inline]
-    fn call_closure(&mut self, terms: &mut Terms, arity: usize, explained: bool) -> Result<Next<'p>, Raise> {
+    fn call_closure(&mut self, terms: &mut Terms, arity: usize, explained: bool) -> Result<Next, Raise> {
         let (mut closure, stacks) = (self.stacks.arg(0), &mut self.stacks);
         let functor = loop {
             stacks.heap.meter.charge(1)?;
@@ -155,7 +150,7 @@ impl<'p> Machine<'p> {
         goal: Cell,
         premises: Option<Cell>,
         level: usize,
-    ) -> Result<Next<'p>, Raise> {
+    ) -> Result<Next, Raise> {
         let mut args = Vec::with_capacity(16);
         let shape = shape(&self.stacks.heap, terms, goal, &mut args)?;
         args.extend(premises.into_iter().chain([Cell::level(level)]));
@@ -163,7 +158,7 @@ impl<'p> Machine<'p> {
         Ok(Next::Enter(self.linker.goal(terms, &mut self.stacks, shape, premises.is_some())))
     }
 
-    pub(super) fn leave_catch(&mut self) -> Next<'p> {
+    pub(super) fn leave_catch(&mut self) -> Next {
         let (frame, choice) = (self.stacks.frame, *self.stacks.last_choice());
         if matches!(choice.alternative, Alternative::Catch) && choice.frame as usize == frame {
             self.stacks.pop_choice();
@@ -179,7 +174,7 @@ impl<'p> Machine<'p> {
         terms: &mut Terms,
         raise: Raise,
         site: Option<Site>,
-    ) -> Result<Next<'p>, Halt> {
+    ) -> Result<Next, Halt> {
         let ball = raise.ball(&mut self.stacks.heap, terms)?;
         let (mut frame, mut place) = (self.stacks.frame, None);
         for level in (1..self.stacks.level()).rev() {

@@ -160,15 +160,15 @@ impl Dynamic {
     }
 }
 
-pub fn assertz<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+pub fn assertz(machine: &mut Machine, terms: &mut Terms, _: usize) -> Result<Next, Raise> {
     machine.assert(terms, false)
 }
 
-pub fn asserta<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+pub fn asserta(machine: &mut Machine, terms: &mut Terms, _: usize) -> Result<Next, Raise> {
     machine.assert(terms, true)
 }
 
-pub fn retract<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+pub fn retract(machine: &mut Machine, terms: &mut Terms, _: usize) -> Result<Next, Raise> {
     let (functor, row) = machine.clause_row(terms)?;
     if !machine.linker.program.defines(functor) && !machine.database.predicates.contains_key(&functor) {
         return Ok(Next::Fail);
@@ -179,12 +179,12 @@ pub fn retract<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Re
 }
 
 /// `'$make_dynamic'(Head)` defines a predicate that nothing else does, with no clauses.
-pub fn make_dynamic<'p>(machine: &mut Machine<'p>, terms: &mut Terms, _: usize) -> Result<Next<'p>, Raise> {
+pub fn make_dynamic(machine: &mut Machine, terms: &mut Terms, _: usize) -> Result<Next, Raise> {
     let (functor, _) = machine.clause_row(terms)?;
     machine.dynamic(terms, functor).map(|_| Next::Return)
 }
 
-impl<'p> Machine<'p> {
+impl Machine<'_> {
     /// The predicate of the clause in the first register, and the arguments of its head followed by its body.
     fn clause_row(&self, terms: &Terms) -> Result<(Functor, Vec<Cell>), Raise> {
         let (heap, clause) = (&self.stacks.heap, self.stacks.arg(0));
@@ -230,7 +230,7 @@ impl<'p> Machine<'p> {
         Ok(predicate)
     }
 
-    fn assert(&mut self, terms: &mut Terms, first: bool) -> Result<Next<'p>, Raise> {
+    fn assert(&mut self, terms: &mut Terms, first: bool) -> Result<Next, Raise> {
         let (functor, cells) = self.clause_row(terms)?;
         let body = cells[functor.arity];
         if !body.is_ref() && self.stacks.heap.functor(terms, body).is_none() {
@@ -248,16 +248,11 @@ impl<'p> Machine<'p> {
         terms: &mut Terms,
         predicate: u32,
         explained: bool,
-    ) -> Result<Next<'p>, Raise> {
+    ) -> Result<Next, Raise> {
         self.first_asserted(terms, predicate, if explained { Purpose::Explain } else { Purpose::Call })
     }
 
-    fn first_asserted(
-        &mut self,
-        terms: &mut Terms,
-        predicate: u32,
-        purpose: Purpose,
-    ) -> Result<Next<'p>, Raise> {
+    fn first_asserted(&mut self, terms: &mut Terms, predicate: u32, purpose: Purpose) -> Result<Next, Raise> {
         let (database, stacks) = (&mut self.database, &mut self.stacks);
         // Each call has a generation of its own, by which its choice point is known.
         database.generation += 1;
@@ -287,7 +282,7 @@ impl<'p> Machine<'p> {
         Ok(Next::Fail)
     }
 
-    pub(super) fn next_asserted(&mut self, terms: &mut Terms, cursor: Cursor) -> Result<Next<'p>, Raise> {
+    pub(super) fn next_asserted(&mut self, terms: &mut Terms, cursor: Cursor) -> Result<Next, Raise> {
         let (stacks, dynamic) = (&mut self.stacks, &mut self.database.predicates[cursor.predicate as usize]);
         let (arity, level) = (stacks.pop_args() - 1, stacks.level() - 1);
         match dynamic.find(&stacks.registers[..arity], cursor.generation, cursor.position + 1) {

@@ -1,6 +1,5 @@
 //! Calling a table of ground facts.
 
-use super::Next;
 use super::stacks::{Alternative, Stacks};
 use crate::Unknown;
 use crate::prove::Relation;
@@ -51,11 +50,10 @@ impl<'p> Stacks<'p> {
         stored
     }
 
-    #[inline]
-    pub(super) fn scan(&mut self, terms: &mut Terms, relation: &'p Relation) -> Result<Next<'p>, Unknown> {
+    pub(super) fn scan(&mut self, terms: &mut Terms, relation: &'p Relation) -> Result<bool, Unknown> {
         let arity = relation.arity();
         if !self.find_keys(terms, arity) {
-            return Ok(Next::Fail);
+            return Ok(false);
         }
         let args = &self.registers[..arity];
         let index = relation.index((0..arity).filter(|&column| is_key(args[column])));
@@ -64,15 +62,14 @@ impl<'p> Stacks<'p> {
         let rest = skip_to_match(args, rows.get(arity..).unwrap_or_default());
         self.charge_rows(candidates.len() - rest.len(), arity);
         if rows.is_empty() {
-            return Ok(Next::Fail);
+            return Ok(false);
         } else if !rest.is_empty() {
             self.choose(Alternative::Rows(rest), arity);
         }
         self.unify_row(terms, &rows[..arity])
     }
 
-    #[inline]
-    pub(super) fn next_row(&mut self, terms: &Terms, rows: &'p [Term]) -> Result<Next<'p>, Unknown> {
+    pub(super) fn next_row(&mut self, terms: &Terms, rows: &'p [Term]) -> Result<bool, Unknown> {
         let arity = self.pop_args();
         let (row, later) = rows.split_at(arity);
         let rest = skip_to_match(&self.registers[..arity], later);
@@ -91,12 +88,12 @@ impl<'p> Stacks<'p> {
     }
 
     #[inline(always)]
-    fn unify_row(&mut self, terms: &Terms, row: &[Term]) -> Result<Next<'p>, Unknown> {
+    fn unify_row(&mut self, terms: &Terms, row: &[Term]) -> Result<bool, Unknown> {
         for (&arg, &value) in self.registers.iter().zip(row) {
             if !is_key(arg) && !self.heap.unify(terms, arg, Cell::of(terms, value))? {
-                return Ok(Next::Fail);
+                return Ok(false);
             }
         }
-        Ok(Next::Return)
+        Ok(true)
     }
 }

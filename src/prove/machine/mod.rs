@@ -3,9 +3,11 @@
 mod aggregate;
 mod control;
 mod database;
+mod execute;
 mod explain;
 mod facts;
 mod link;
+mod operations;
 mod run;
 mod stacks;
 mod tabling;
@@ -21,22 +23,21 @@ use self::tabling::Tables;
 use super::compile::Exit;
 use super::heap::{Cell, Heap, Variables};
 use super::proof::{Proof, Steps};
-use super::{Halt, Program, Relation};
+use super::{Halt, Program};
 use crate::Unknown;
 use crate::budget::Meter;
 use crate::term::{Term, Terms};
 
 /// What the machine does next. Any arguments are in the first registers.
 #[derive(Clone, Copy, Debug)]
-pub enum Next<'p> {
+pub enum Next {
     Call(UnitId),
     /// Calls what a unit names at this position among its callees, for the first time.
     Link(UnitId, u32),
-    /// Tries a unit's clauses, whatever its tabling.
+    /// Runs a unit's clauses, whatever its tabling, or its facts or native code.
     Enter(UnitId),
-    /// Tries a unit's clauses from this place among its candidates.
-    Retry(UnitId, u32),
-    Scan(&'p Relation),
+    /// Backtracks into a choice point that is not the compiled code's own, whose state is already restored.
+    Redo,
     Exit(Exit),
     Return,
     Fail,
@@ -44,7 +45,7 @@ pub enum Next<'p> {
     Exhausted,
 }
 
-impl Next<'_> {
+impl Next {
     #[inline]
     fn after(succeeded: bool) -> Self {
         if succeeded { Self::Return } else { Self::Fail }
@@ -62,7 +63,7 @@ pub struct Machine<'p> {
     /// The proofs of tabled answers, if answers are to be explained.
     proofs: Option<Steps>,
     /// Where the search takes up when the next answer is asked for.
-    next: Next<'p>,
+    next: Next,
 }
 
 impl<'p> Machine<'p> {
@@ -128,7 +129,7 @@ impl<'p> Machine<'p> {
         }
         let goal = self.stacks.heap.load(terms, goal, &mut Variables::new());
         let premises = if self.proofs.is_some() { self.stacks.heap.variable() } else { Cell::NIL };
-        self.stacks.push_frame([goal, premises], Exit::Succeed.address());
+        self.stacks.push_frame(&[goal, premises], Exit::Succeed.address());
         self.stacks.pass([goal, premises]);
         self.next = Next::Call(if self.proofs.is_some() { link::EXPLAINED_CALL } else { link::CALL });
     }

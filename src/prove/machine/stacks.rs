@@ -59,8 +59,20 @@ pub struct Stacks<'p> {
     /// The end of the last choice point's frame. Above it, a frame is dead once it is popped.
     protected: usize,
     choices: Vec<Choice<'p>>,
-    /// The size of the heap and frames that calls for a collection.
+    /// The size of the heap that calls for a collection.
     threshold: usize,
+}
+
+/// Fills `to` from the start of `from`. Most frames are too small to be worth a call to `memcpy`.
+#[inline(always)]
+fn copy(to: &mut [Cell], from: &[Cell]) {
+    match (to, from) {
+        ([a], &[x, ..]) => *a = x,
+        ([a, b], &[x, y, ..]) => (*a, *b) = (x, y),
+        ([a, b, c], &[x, y, z, ..]) => (*a, *b, *c) = (x, y, z),
+        ([a, b, c, d], &[w, x, y, z, ..]) => (*a, *b, *c, *d) = (w, x, y, z),
+        (to, _) => to.copy_from_slice(&from[..to.len()]),
+    }
 }
 
 impl<'p> Stacks<'p> {
@@ -98,28 +110,48 @@ impl<'p> Stacks<'p> {
         self.heap.deref(self.registers[index])
     }
 
+    /// The end of the frames that are still needed.
     #[inline(always)]
-    fn push_with(&mut self, address: Cell, save: impl FnOnce(&mut Vec<Cell>, &[Cell], &Heap)) {
-        self.frames.truncate(self.frame.max(self.protected));
-        let start = self.frames.len();
-        save(&mut self.frames, &self.registers, &self.heap);
-        self.frames.extend([Cell::pair(self.frame, self.frames.len() - start), address]);
-        self.frame = self.frames.len();
+    fn top(&self) -> usize {
+        self.frame.max(self.protected)
+    }
+
+    #[inline(always)]
+    fn push_with(&mut self, size: usize, address: Cell, fill: impl FnOnce(&mut [Cell], &[Cell], &Heap)) {
+        let (start, end) = (self.top(), self.top() + size + FOOTER);
+        if end > self.frames.len() {
+            self.grow(end);
+        }
+        let (cells, footer) = self.frames[start..end].split_at_mut(size);
+        fill(cells, &self.registers, &self.heap);
+        footer.copy_from_slice(&[Cell::pair(self.frame, size), address]);
+        self.frame = end;
+    }
+
+    /// A large stack asks for a collection as it grows, since that is where memory is checked.
+    #[cold]
+    fn grow(&mut self, end: usize) {
+        self.frames.resize(end + end / 2 + 64, Cell::NIL);
+        if end > MAX_CELLS / 16 {
+            self.threshold = 0;
+        }
     }
 
     #[inline]
-    pub fn push_frame(&mut self, cells: impl IntoIterator<Item = Cell>, address: Cell) {
-        self.push_with(address, |frames, _, _| frames.extend(cells));
+    pub fn push_frame(&mut self, cells: &[Cell], address: Cell) {
+        self.push_with(cells.len(), address, |frame, _, _| frame.copy_from_slice(cells));
     }
 
     pub fn push_from_heap(&mut self, cells: std::ops::Range<usize>, address: Cell) {
-        self.push_with(address, |frames, _, heap| frames.extend(cells.map(|cell| heap.at(cell))));
+        self.push_with(cells.len(), address, |frame, _, heap| {
+            frame.iter_mut().zip(cells).for_each(|(cell, at)| *cell = heap.at(at))
+        });
     }
 
     #[inline(always)]
     pub fn save(&mut self, saved: &[Register], address: Cell) {
-        self.push_with(address, |frames, registers, _| {
-            frames.extend(saved.iter().map(|&at| registers[at as usize]))
+        self.push_with(saved.len(), address, |frame, registers, _| {
+            frame.iter_mut().zip(saved).for_each(|(cell, &at)| *cell = registers[at as usize]);
         });
     }
 
@@ -154,7 +186,7 @@ impl<'p> Stacks<'p> {
     pub fn pop_args(&mut self) -> usize {
         let link = self.frames[self.frame - FOOTER];
         let saved = &self.frames[self.frame - FOOTER - link.low()..self.frame - FOOTER];
-        self.registers.iter_mut().zip(saved).for_each(|(register, &cell)| *register = cell);
+        copy(&mut self.registers[..saved.len()], saved);
         self.frame = link.high();
         saved.len()
     }
@@ -192,9 +224,7 @@ impl<'p> Stacks<'p> {
     #[inline(always)]
     pub fn choose_args_at(&mut self, alternative: Alternative<'p>, arity: usize, mark: Mark) {
         let frame = self.frame;
-        self.push_with(Cell::pair(0, 0), |frames, registers, _| {
-            frames.extend(registers[..arity].iter().copied())
-        });
+        self.push_with(arity, Cell::pair(0, 0), |frame, registers, _| copy(frame, registers));
         self.choose_at(alternative, mark);
         self.frame = frame;
     }
@@ -216,6 +246,15 @@ impl<'p> Stacks<'p> {
         self.cut(self.level() - 1);
     }
 
+    /// Disables the choice point just above `level`.
+    pub fn soft_cut(&mut self, level: usize) {
+        if level + 1 == self.level() {
+            self.pop_choice()
+        } else {
+            self.choice(level).alternative = Alternative::Disabled
+        }
+    }
+
     /// Protects what the last choice point needs.
     #[inline(always)]
     pub fn guard(&mut self) {
@@ -227,30 +266,30 @@ impl<'p> Stacks<'p> {
 
     /// Returns to the state of the last choice point, and leaves it in place.
     #[inline(always)]
-    pub fn backtrack(&mut self) -> Alternative<'p> {
-        let Choice { alternative, frame, mark } = *self.last_choice();
-        self.heap.undo(mark);
-        self.frame = frame as usize;
-        alternative
+    pub fn backtrack(&mut self) -> &Alternative<'p> {
+        let choice = &self.choices[self.choices.len() - 1];
+        self.heap.undo(choice.mark);
+        self.frame = choice.frame as usize;
+        &choice.alternative
     }
 
     /// Collects garbage if it is time to. Only the first `arity` registers are live.
     #[inline(always)]
     pub fn make_room(&mut self, arity: usize) -> Result<(), Unknown> {
-        if self.heap.len() + self.frames.len() > self.threshold { self.collect(arity) } else { Ok(()) }
+        if self.heap.len() >= self.threshold { self.collect(arity) } else { Ok(()) }
     }
 
     #[cold]
     fn collect(&mut self, arity: usize) -> Result<(), Unknown> {
-        self.frames.truncate(self.frame.max(self.protected));
-        let roots = self.registers[..arity].iter().chain(&self.frames).copied();
+        let top = self.top();
+        let roots = self.registers[..arity].iter().chain(&self.frames[..top]).copied();
         let survivors = self.heap.collect(roots, self.choices.iter_mut().map(|choice| &mut choice.mark));
-        for root in self.registers[..arity].iter_mut().chain(&mut self.frames) {
+        for root in self.registers[..arity].iter_mut().chain(&mut self.frames[..top]) {
             *root = survivors.forward(*root);
         }
-        let live = self.heap.len() + self.frames.len();
+        let live = self.heap.len() + top;
         let choices = self.choices.len() * size_of::<Choice>() / size_of::<Cell>();
-        self.threshold = (3 * live + NURSERY).min(live + MAX_CELLS / 4);
+        self.threshold = self.heap.len() + (2 * live + NURSERY).min(MAX_CELLS / 4);
         check_size(live + choices)
     }
 }

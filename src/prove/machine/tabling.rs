@@ -5,6 +5,8 @@
 //! answer. Tables that depend on each other are found as in Tarjan's algorithm, and are completed together.
 //! An answer holds only the values of the call's variables.
 
+use smallvec::SmallVec;
+
 use super::link::UnitId;
 use super::stacks::Alternative;
 use super::tuples::Tuples;
@@ -135,13 +137,13 @@ impl Consumer {
     }
 }
 
-impl<'p> Machine<'p> {
+impl Machine<'_> {
     pub(super) fn call_tabled(
         &mut self,
         terms: &mut Terms,
         unit: UnitId,
         tabling: Tabling,
-    ) -> Result<Next<'p>, Raise> {
+    ) -> Result<Next, Raise> {
         if tabling == Tabling::UnlessCounted && !self.bags.is_empty() {
             return Ok(Next::Enter(unit));
         }
@@ -157,9 +159,10 @@ impl<'p> Machine<'p> {
                 None => self.new_table(unit)?,
             },
         };
-        let variables = Vec::from(self.stacks.heap.interned_variables());
+        let mut variables = SmallVec::<[Cell; 8]>::from_slice(self.stacks.heap.interned_variables());
         if self.tables.tables[table].state == State::Unevaluated {
-            return Ok(self.generate(table, variables));
+            variables.push(Cell::count(table));
+            return Ok(self.generate(table, &variables));
         }
         self.stacks.pass(&variables);
         self.read(terms, table, variables.len())
@@ -184,7 +187,7 @@ impl<'p> Machine<'p> {
         }
     }
 
-    fn delegate(&mut self, unit: UnitId, position: usize) -> Result<Next<'p>, Raise> {
+    fn delegate(&mut self, unit: UnitId, position: usize) -> Result<Next, Raise> {
         if !self.tables.incomplete[position].delegates.insert(&self.tables.tuple) {
             return Ok(Next::Fail);
         }
@@ -207,10 +210,10 @@ impl<'p> Machine<'p> {
         Ok(tables.tables.len() - 1)
     }
 
-    /// One frame serves both for adding answers and for the choice point that is reached when there are no more.
-    fn generate(&mut self, table: usize, variables: Vec<Cell>) -> Next<'p> {
+    /// The frame has the call's variables and the table. It serves both for adding answers and for the choice point that is reached when there are no more.
+    fn generate(&mut self, table: usize, frame: &[Cell]) -> Next {
         let (tables, stacks) = (&mut self.tables, &mut self.stacks);
-        stacks.push_frame(variables.into_iter().chain([Cell::count(table)]), Exit::Answer.address());
+        stacks.push_frame(frame, Exit::Answer.address());
         stacks.choose_at(Alternative::Evaluated, stacks.heap.mark());
         let (position, work, consumers) =
             (tables.incomplete.len(), tables.work.len(), tables.consumers.len());
@@ -226,7 +229,7 @@ impl<'p> Machine<'p> {
         Next::Enter(tables.tables[table].unit)
     }
 
-    pub(super) fn add_answer(&mut self, terms: &mut Terms) -> Result<Next<'p>, Raise> {
+    pub(super) fn add_answer(&mut self, terms: &mut Terms) -> Result<Next, Raise> {
         let (tables, stacks) = (&mut self.tables, &mut self.stacks);
         stacks.widen(stacks.saved().len());
         let variables = stacks.pop_args() - 1;
@@ -261,7 +264,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Runs a consumer for the innermost generator or, with none left to run, goes on with its caller.
-    pub(super) fn evaluated(&mut self, terms: &mut Terms) -> Result<Next<'p>, Raise> {
+    pub(super) fn evaluated(&mut self, terms: &mut Terms) -> Result<Next, Raise> {
         let tables = &mut self.tables;
         let Some(&generator) = tables.generators.last() else { return Ok(Next::Exhausted) };
         let leads = generator.earliest >= generator.position;
@@ -283,7 +286,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Binds the variables in the first registers to each answer of a table, now or when they come.
-    fn read(&mut self, terms: &Terms, table: usize, variables: usize) -> Result<Next<'p>, Raise> {
+    fn read(&mut self, terms: &Terms, table: usize, variables: usize) -> Result<Next, Raise> {
         match (self.tables.tables[table].state, self.tables.tables[table].answers.len()) {
             (State::Incomplete(position), _) => return self.suspend(table, position as usize, variables),
             (_, 0) => return Ok(Next::Fail),
@@ -294,7 +297,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    pub(super) fn next_answer(&mut self, terms: &Terms, table: u32, answer: u32) -> Next<'p> {
+    pub(super) fn next_answer(&mut self, terms: &Terms, table: u32, answer: u32) -> Next {
         self.stacks.pop_args();
         if answer as usize + 1 == self.tables.tables[table as usize].answers.len() {
             self.stacks.pop_choice();
@@ -305,7 +308,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    fn bind_answer(&mut self, terms: &Terms, table: usize, answer: usize) -> Next<'p> {
+    fn bind_answer(&mut self, terms: &Terms, table: usize, answer: usize) -> Next {
         let (table, stacks, mut own) = (&self.tables.tables[table], &mut self.stacks, Variables::new());
         let values = table.answers.get(answer);
         for (&variable, &value) in stacks.registers.iter().zip(values) {
@@ -319,7 +322,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Copies the continuation, as far as the frame that adds its answer to a table, and fails.
-    fn suspend(&mut self, table: usize, position: usize, variables: usize) -> Result<Next<'p>, Raise> {
+    fn suspend(&mut self, table: usize, position: usize, variables: usize) -> Result<Next, Raise> {
         let (tables, stacks) = (&mut self.tables, &mut self.stacks);
         let (mut cells, mut frames, mut frame) =
             (Vec::from(&stacks.registers[..variables]), vec![], stacks.frame);
@@ -348,7 +351,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Puts a consumer's continuation back, under a choice point that feeds it.
-    fn resume(&mut self, id: u32) -> Next<'p> {
+    fn resume(&mut self, id: u32) -> Next {
         let (consumer, stacks) = (&self.tables.consumers[id as usize], &mut self.stacks);
         let start = stacks.heap.recall(&consumer.cells);
         let mut end = start + consumer.variables + consumer.frames.iter().map(|frame| frame.0).sum::<usize>();
@@ -363,7 +366,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    pub(super) fn consume(&mut self, terms: &Terms, id: u32) -> Next<'p> {
+    pub(super) fn consume(&mut self, terms: &Terms, id: u32) -> Next {
         let consumer = &mut self.tables.consumers[id as usize];
         let (table, answer) = (consumer.table, consumer.fed);
         if answer == self.tables.tables[table].answers.len() {

@@ -12,12 +12,11 @@ use rand::seq::IndexedRandom;
 
 use crate::support::{Scratch, installed, rng, shared, swipl};
 
-/// An error's context is each system's own, so only its formal part is compared. Where SWI-Prolog's library has no
-/// rule for a list, ours says that it expects one. `snapshot/1` undoes `assert/1`.
+/// An error's context is each system's own, so at most its formal part is compared. `snapshot/1` undoes `assert/1`.
 const COMPARE: &str = r"
     :- op(500, fy, #).
     term_expansion((:- D), []) :- functor(D, Name, _), memberchk(Name, [modeh, modeb, set, determination]).
-    thrown(error(Formal, _), [no_list]) :- ( Formal = existence_error(matching_rule, _) ; Formal = type_error(list, _) ), !.
+    thrown(_, [thrown]) :- errors(any), !.
     thrown(Ball, [thrown(Formal)]) :- ( Ball = error(Formal, _) -> true ; Formal = Ball ).
     outcome(Goal, Outcome) :- snapshot(catch(findall(Goal, Goal, Outcome), Ball, thrown(Ball, Outcome))).
     report(Goal, Theirs, Ours) :-
@@ -28,6 +27,13 @@ const COMPARE: &str = r"
                  outcome(Goal, Theirs), Theirs \=@= Ours, report(Goal, Theirs, Ours) ), true).
 ";
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Errors {
+    Same,
+    /// A goal with several faults may report any of them.
+    Any,
+}
+
 /// Checks each goal's answers and their order, or the error that it raises. Returns how many had answers.
 pub fn assert_swipl_agrees(
     terms: &mut Terms,
@@ -35,6 +41,7 @@ pub fn assert_swipl_agrees(
     file: &Path,
     goals: &[Term],
     steps: u64,
+    errors: Errors,
 ) -> usize {
     let (mut ours, mut answered) = (String::new(), 0);
     let mut prover = Prover::new(program, &Budget::of(steps));
@@ -52,7 +59,9 @@ pub fn assert_swipl_agrees(
         answered += usize::from(outcome.starts_with('[') && outcome != "[]");
         ours += &format!("({}) - {outcome}.\n", terms.display(goal));
     }
-    let scratch = Scratch::new(&[("ours.pl", &ours), ("compare.pl", COMPARE)]);
+    let errors = if errors == Errors::Any { "any" } else { "same" };
+    let scratch =
+        Scratch::new(&[("ours.pl", &ours), ("compare.pl", &format!("{COMPARE} errors({errors})."))]);
     let differences =
         swipl(&scratch, &format!("consult(compare), consult('{}'), compare_answers", file.display()));
     assert!(differences.is_empty(), "{file:?}\n{differences}");
@@ -68,7 +77,7 @@ fn control_and_built_ins_agree_with_swipl() {
         let all = terms.parse("goal(_)").unwrap();
         let goals = Prover::new(&program, &Budget::default()).answers(&mut terms, all).unwrap();
         let goals: Vec<_> = goals.into_iter().map(|goal| terms.args(goal)[0]).collect();
-        assert!(assert_swipl_agrees(&mut terms, &program, &file, &goals, 100_000) > 100);
+        assert!(assert_swipl_agrees(&mut terms, &program, &file, &goals, 100_000, Errors::Same) > 100);
     }
 }
 
@@ -109,6 +118,9 @@ fn the_shared_backgrounds_answer_as_in_swipl() {
                 goals.extend(task.background.has_clauses(functor).then_some(goal));
             }
         }
-        assert!(assert_swipl_agrees(&mut terms, &task.background, &file, &goals, 100_000) > 0, "{file:?}");
+        assert!(
+            assert_swipl_agrees(&mut terms, &task.background, &file, &goals, 100_000, Errors::Any) > 0,
+            "{file:?}"
+        );
     }
 }

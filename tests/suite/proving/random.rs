@@ -7,7 +7,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::consult;
-use super::peer::assert_swipl_agrees;
+use super::peer::{Errors, assert_swipl_agrees};
 use crate::support::{Rng, Scratch, installed, rng};
 
 /// The predicates of one program. Each calls only those before it, so every goal ends.
@@ -96,7 +96,8 @@ fn check(seed: u64, programs: usize, churn: bool) {
     let (program, scratch) = (consult(&mut terms, &text), Scratch::new(&[("p.pl", &text)]));
     let steps = if churn { 1_000_000 } else { 20_000 };
     assert!(
-        assert_swipl_agrees(&mut terms, &program, &scratch.path().join("p.pl"), &goals, steps) > programs
+        assert_swipl_agrees(&mut terms, &program, &scratch.path().join("p.pl"), &goals, steps, Errors::Same)
+            > programs
     );
 
     // Explained code is compiled apart, and must give the same answers.
