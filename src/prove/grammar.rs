@@ -1,6 +1,6 @@
 //! Translating grammar rules into clauses.
 
-use crate::term::{Symbol, Term, Terms, Unfolded, View};
+use crate::term::{Functor, Symbol, Term, Terms, Unfolded, View};
 
 /// The clause for `head --> body`. An error is the cause in words.
 pub(super) fn clause(terms: &mut Terms, rule: Term) -> Result<Term, &'static str> {
@@ -72,6 +72,12 @@ pub(super) fn goal(
         };
         Ok(Unfolded::Leaf(goal))
     })
+}
+
+/// The predicate that a term `name//arity` names.
+pub(super) fn as_indicator(terms: &Terms, term: Term) -> Option<Functor> {
+    let (Symbol::INT_DIVIDE, &[name, arity]) = terms.parts(term)? else { return None };
+    Some(Functor { name: name.as_atom()?, arity: usize::try_from(terms.as_int(arity)?).ok()? + 2 })
 }
 
 fn then_same(terms: &mut Terms, goal: Term, start: Term, end: Term) -> Term {

@@ -267,8 +267,10 @@ impl Loader {
         match (terms.name(name), &args[..]) {
             (kind @ ("dynamic" | "table" | "discontiguous" | "multifile"), &[list]) => {
                 for indicator in terms.as_list(list).unwrap_or_else(|| terms.operands(Symbol::COMMA, list)) {
-                    let functor =
-                        terms.as_indicator(indicator).ok_or("write each predicate as name/arity")?;
+                    let functor = terms
+                        .as_indicator(indicator)
+                        .or_else(|| grammar::as_indicator(terms, indicator))
+                        .ok_or("write each predicate as name/arity")?;
                     self.define(terms, functor)?;
                     let predicate = self.program.predicate_mut(functor);
                     predicate.tabled |= kind == "table";

@@ -264,6 +264,25 @@ impl Terms {
         self.compounds.find(hash_of((name, args)) as u32, |term| parts(&self.cells, term) == (name, args))
     }
 
+    /// The number, if the store holds it.
+    #[inline]
+    pub(crate) fn find_number(&self, value: Number) -> Option<Term> {
+        let boxed = match value {
+            Number::Int(value) if (-SMALL_INT_BIAS..SMALL_INT_BIAS).contains(&value) => {
+                return Some(Term::new(SMALL_INT, (value + SMALL_INT_BIAS) as u32));
+            }
+            Number::Int(value) => Boxed::Int(value),
+            Number::Float(value) => Boxed::Float(value.to_bits()),
+        };
+        self.boxed.get_index_of(&boxed).map(|index| Term::new(BOXED, index as u32))
+    }
+
+    /// About how many bytes it takes.
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        4 * self.cells.len() + 8 * self.compounds.len() + 40 * self.boxed.len() + self.symbols.size()
+    }
+
     /// The list of `items`, ending in `tail`, which is [`Term::NIL`] for a proper list.
     pub fn list(&mut self, items: &[Term], tail: Term) -> Term {
         items.iter().rev().fold(tail, |tail, &item| self.compound(Symbol::CONS, &[item, tail]))

@@ -66,6 +66,12 @@ impl Symbols {
         self.bounds.len() - 1
     }
 
+    /// About how many bytes they take.
+    #[inline]
+    pub(super) fn size(&self) -> usize {
+        self.text.len() + 24 * self.bounds.len()
+    }
+
     #[inline]
     pub(super) fn name(&self, symbol: Symbol) -> &str {
         &self.text[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]

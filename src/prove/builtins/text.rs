@@ -102,6 +102,7 @@ fn number(terms: &mut Terms, text: &str) -> Option<Cell> {
 
 fn make(heap: &mut Heap, terms: &mut Terms, text: &str, form: Form) -> Result<Cell, Raise> {
     heap.reserve(2 * text.len())?;
+    heap.check_store(terms)?;
     Ok(match form {
         Form::Atom => Cell::constant(terms.atom(text)),
         Form::String => Cell::constant(terms.string(text)),

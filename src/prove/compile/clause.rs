@@ -46,7 +46,7 @@ pub struct Compiler<'a> {
     pub variables: Vec<Variable>,
     known: Vec<usize>,
     choices: Vec<Choice>,
-    /// For each register of arguments, the position from which it is free. Each variable has its own after these.
+    /// For each register of arguments, the position from which it is free.
     free_from: Vec<usize>,
     arity: usize,
     /// The clause's own level, among the variables.
@@ -215,7 +215,12 @@ impl Compiler<'_> {
         let local = self.choices.last().is_none_or(|choice| last <= choice.end);
         let free =
             |&at: &Register| local && at as usize >= reserved && self.free_from[at as usize] <= position;
-        self.put_in(number, destination.filter(free).unwrap_or((self.free_from.len() + number) as Register))
+        self.put_in(number, destination.filter(free).unwrap_or(self.home(number)))
+    }
+
+    /// The register that no other variable has.
+    fn home(&self, number: usize) -> Register {
+        (self.free_from.len() + number) as Register
     }
 
     fn put_in(&mut self, number: usize, register: Register) -> Register {
@@ -358,7 +363,7 @@ impl Compiler<'_> {
     fn end_branch(&mut self, choice: &Choice) {
         for &number in &choice.escaping {
             if self.reachable && !self.variables[number].known {
-                let to = self.learn(number);
+                let to = self.put_in(number, self.home(number));
                 self.emit(Op::Variable { to });
             }
         }

@@ -77,20 +77,26 @@ impl Cell {
         self.tag() == Tag::Ref
     }
 
+    /// One test of a bit, where a `match` becomes an indirect jump.
+    #[inline(always)]
+    fn is_one_of(self, [a, b, c]: [Tag; 3]) -> bool {
+        (1u32 << a as u32 | 1 << b as u32 | 1 << c as u32) >> (self.0 & 7) & 1 == 1
+    }
+
     /// Whether it holds an address on the heap.
     #[inline]
     pub fn is_pointer(self) -> bool {
-        matches!(self.tag(), Tag::Ref | Tag::Struct | Tag::List)
+        self.is_one_of([Tag::Ref, Tag::Struct, Tag::List])
     }
 
     #[inline]
     pub fn is_compound(self) -> bool {
-        matches!(self.tag(), Tag::Struct | Tag::List | Tag::Stored)
+        self.is_one_of([Tag::Struct, Tag::List, Tag::Stored])
     }
 
     #[inline]
     pub fn is_atomic(self) -> bool {
-        matches!(self.tag(), Tag::Int | Tag::Float | Tag::Constant)
+        self.is_one_of([Tag::Int, Tag::Float, Tag::Constant])
     }
 
     #[inline]
@@ -201,6 +207,15 @@ impl Cell {
             Tag::Int => terms.int(self.0 as i64 >> TAG_BITS),
             Tag::Float => self.as_number(terms).map_or(Term::NIL, |number| terms.number(number)),
             _ => self.term(),
+        }
+    }
+
+    /// The same, if the store holds it.
+    #[inline]
+    pub fn find(self, terms: &Terms) -> Option<Term> {
+        match self.tag() {
+            Tag::Int | Tag::Float => terms.find_number(self.as_number(terms)?),
+            _ => Some(self.term()),
         }
     }
 

@@ -44,6 +44,7 @@ pub struct Heap {
     pairs: Vec<(Cell, Cell)>,
     /// The variables that a walk has numbered.
     numbered: Vec<Cell>,
+    store_limit: usize,
     /// The last long text that was found to be ASCII.
     pub last_ascii: Cell,
     /// Walking a term is charged, because unification can make it cyclic.
@@ -58,6 +59,7 @@ impl Heap {
             boundary: 0,
             pairs: vec![],
             numbered: vec![],
+            store_limit: 0,
             last_ascii: Cell::CONS,
             meter,
         }
@@ -182,11 +184,14 @@ impl Heap {
     /// The header of a compound term. Any other cell stands for itself.
     #[inline(always)]
     pub fn key(&self, terms: &Terms, cell: Cell) -> Cell {
-        match cell.tag() {
-            Tag::Struct => self.at(cell.address()),
-            Tag::List => Cell::CONS,
-            Tag::Stored => terms.functor(cell.term()).map_or(cell, Cell::header),
-            _ => cell,
+        if !cell.is_compound() {
+            cell
+        } else if cell.tag() == Tag::Stored {
+            terms.functor(cell.term()).map_or(cell, Cell::header)
+        } else if cell.tag() == Tag::Struct {
+            self.at(cell.address())
+        } else {
+            Cell::CONS
         }
     }
 

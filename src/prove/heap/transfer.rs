@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Cell, Heap, Tag};
+use super::{Cell, Heap, MAX_CELLS, Tag};
 use crate::Unknown;
-use crate::term::{Term, Terms, Unfolded};
+use crate::term::{Number, Term, Terms, Unfolded};
 
 /// The most nodes of a term that a proof hands to the store.
 const MAX_NODES: usize = 1 << 24;
@@ -25,6 +25,24 @@ impl Heap {
         self.numbered.push(variable);
     }
 
+    /// Counts the store's growth from here on.
+    pub fn watch_store(&mut self, terms: &Terms) {
+        self.store_limit = terms.size() + MAX_CELLS * size_of::<Cell>();
+    }
+
+    /// Fails once the goal has added too much to the store, which is never collected.
+    #[inline]
+    pub fn check_store(&self, terms: &Terms) -> Result<(), Unknown> {
+        if terms.size() > self.store_limit { Err(Unknown::OutOfMemory) } else { Ok(()) }
+    }
+
+    /// The cell for a result of arithmetic, which goes to the store if it is very large or small.
+    #[inline]
+    pub fn result(&self, terms: &mut Terms, number: Number) -> Result<Cell, Unknown> {
+        let cell = Cell::number(terms, number);
+        if cell.tag() == Tag::Constant { self.check_store(terms).map(|()| cell) } else { Ok(cell) }
+    }
+
     /// The variables of what was last interned, in order of their numbers.
     pub fn interned_variables(&self) -> &[Cell] {
         &self.numbered
@@ -32,6 +50,7 @@ impl Heap {
 
     /// The term in the store, with its variables numbered from zero.
     pub fn intern(&mut self, terms: &mut Terms, cell: Cell) -> Result<Term, Unknown> {
+        self.check_store(terms)?;
         self.numbering(|heap| heap.intern_part(terms, cell))
     }
 
@@ -43,6 +62,7 @@ impl Heap {
         cells: &[Cell],
         row: &mut Vec<Term>,
     ) -> Result<(), Unknown> {
+        self.check_store(terms)?;
         self.numbering(|heap| {
             cells.iter().try_for_each(|&cell| heap.intern_part(terms, cell).map(|t| row.push(t)))
         })
@@ -90,7 +110,7 @@ impl Heap {
 
     /// The handle of a ground compound term, to look it up by: an error if it has variables, and nothing if the
     /// store lacks it, so that no fact can hold it. A term of over `most` nodes counts as having variables.
-    pub fn find(&self, terms: &mut Terms, cell: Cell, mut most: usize) -> Result<Option<Term>, ()> {
+    pub fn find(&self, terms: &Terms, cell: Cell, mut most: usize) -> Result<Option<Term>, ()> {
         let mut open: SmallVec<[(Cell, usize); 8]> = SmallVec::new();
         let mut found: SmallVec<[Term; 16]> = SmallVec::new();
         let mut next = cell;
@@ -102,7 +122,10 @@ impl Heap {
                     self.meter.add(1);
                     open.push((next, found.len()));
                 }
-                _ => found.push(next.to_term(terms)),
+                _ => match next.find(terms) {
+                    Some(term) => found.push(term),
+                    None => return Ok(None),
+                },
             }
             next = loop {
                 let Some(&(compound, first)) = open.last() else { return Ok(found.pop()) };

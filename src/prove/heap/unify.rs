@@ -55,23 +55,29 @@ impl Heap {
         Some(true)
     }
 
+    #[inline(never)]
     fn unify_compounds(&mut self, terms: &Terms, mut left: Cell, mut right: Cell) -> Result<bool, Unknown> {
         self.pairs.clear();
         loop {
-            let header = self.key(terms, left);
-            if header != self.key(terms, right) {
+            if left.tag() == Tag::Stored {
+                (left, right) = (right, left);
+            }
+            let (header, earlier) = (self.key(terms, left), self.pairs.len());
+            let first = left.address() + usize::from(left.tag() == Tag::Struct);
+            let unified = if let Some(other) = self.first_arg(right, header) {
+                (0..header.low())
+                    .all(|index| self.unify_or_defer(self.at(first + index), self.at(other + index)))
+            } else {
+                right.tag() == Tag::Stored
+                    && self.key(terms, right) == header
+                    && (first..)
+                        .zip(terms.args(right.term()))
+                        .all(|(address, &arg)| self.unify_or_defer(self.at(address), Cell::of(terms, arg)))
+            };
+            if !unified {
                 return Ok(false);
             }
             self.meter.charge(1)?;
-            let earlier = self.pairs.len();
-            for index in 0..header.low() {
-                let (left, right) = (self.arg(terms, left, index), self.arg(terms, right, index));
-                match self.unify_outermost(left, right) {
-                    Some(true) => {}
-                    Some(false) => return Ok(false),
-                    None => self.pairs.push((left, right)),
-                }
-            }
             if self.pairs.len() > earlier + 1 {
                 // The first argument goes first, so that a long list leaves nothing waiting.
                 self.pairs[earlier..].reverse();
@@ -80,5 +86,14 @@ impl Heap {
             let Some(next) = self.pairs.pop() else { return Ok(true) };
             (left, right) = next;
         }
+    }
+
+    #[inline(always)]
+    fn unify_or_defer(&mut self, left: Cell, right: Cell) -> bool {
+        let (left, right) = (self.deref(left), self.deref(right));
+        self.unify_outermost(left, right).unwrap_or_else(|| {
+            self.pairs.push((left, right));
+            true
+        })
     }
 }

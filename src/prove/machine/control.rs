@@ -119,6 +119,7 @@ impl Machine<'_> {
     /// Calls the first argument with the others added. If it is `explained`, its premises follow them.
     #[inline]
     fn call_closure(&mut self, terms: &mut Terms, arity: usize, explained: bool) -> Result<Next, Raise> {
+        self.stacks.make_room(arity + usize::from(explained))?;
         let (mut closure, stacks) = (self.stacks.arg(0), &mut self.stacks);
         let functor = loop {
             stacks.heap.meter.charge(1)?;

@@ -3,47 +3,29 @@
 //! A predicate is copied here when it is first changed. As in ISO Prolog, a running call sees the clauses that
 //! there were when it began.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, Hasher};
+use smallvec::SmallVec;
 
+use super::clauses::{Clauses, Position, Slot};
 use super::facts::is_key;
 use super::stacks::Alternative;
 use super::{Machine, Next};
-use crate::collections::{FixedState, IndexMap};
+use crate::collections::IndexMap;
 use crate::prove::error::Raise;
 use crate::prove::graph::Tabling;
 use crate::prove::heap::{Cell, Variables};
+use crate::prove::is_protected;
 use crate::prove::program::{Segment, is_control};
 use crate::term::{Functor, Symbol, Term, Terms};
 
 /// About how many cells a clause takes beside its terms.
-const CLAUSE_SIZE: usize = 12;
-/// The hash of a clause that has a variable in an indexed argument.
-const ANY: u64 = 0;
-/// Only this many arguments are indexed.
-const INDEXED: usize = u16::BITS as usize;
+const CLAUSE_SIZE: usize = 16;
 const TRUE: Cell = Cell::atom(Symbol::TRUE);
 
-/// A clause's position in its predicate. `asserta/1` counts down from zero.
-type Position = i64;
-
 #[derive(Debug)]
-struct Clause {
-    /// The arguments of the head, then the body.
-    row: Box<[Term]>,
-    /// The generations in which it is seen.
-    seen: std::ops::Range<u64>,
-}
-
-#[derive(Debug, Default)]
 struct Dynamic {
-    clauses: BTreeMap<Position, Clause>,
-    /// The positions given out so far.
-    positions: std::ops::Range<Position>,
-    /// For each set of known arguments that a call has had, the clauses by the hash of those.
-    indexes: Vec<(u16, BTreeSet<(u64, Position)>)>,
+    clauses: Clauses,
     /// The clauses that are retracted, but that a running call may still see.
-    retracted: Vec<Position>,
+    retracted: Vec<Slot>,
     /// The choice points that may be going through the clauses, each with its generation.
     readers: Vec<(usize, u64)>,
     /// Whether a predicate that is tabled automatically depends on it.
@@ -96,67 +78,10 @@ impl Database {
         (&mut self.predicates[predicate], self.generation)
     }
 
-    fn add(&mut self, predicate: usize, row: Vec<Term>, first: bool) {
+    fn add(&mut self, predicate: usize, row: &[Term], first: bool) {
         self.size += CLAUSE_SIZE + row.len();
         let (dynamic, generation) = self.change(predicate);
-        let position = if first { dynamic.positions.start - 1 } else { dynamic.positions.end };
-        dynamic.positions = dynamic.positions.start.min(position)..dynamic.positions.end.max(position + 1);
-        dynamic
-            .indexes
-            .iter_mut()
-            .for_each(|(known, index)| _ = index.insert((hash(*known, |at| row[at]), position)));
-        dynamic.clauses.insert(position, Clause { row: row.into(), seen: generation..u64::MAX });
-    }
-}
-
-fn hash(known: u16, arg: impl Fn(usize) -> Term) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
-    for value in (0..INDEXED - known.leading_zeros() as usize).filter(|at| known >> at & 1 == 1).map(arg) {
-        if !value.is_ground() {
-            return ANY;
-        }
-        hasher.write_u32(value.raw());
-    }
-    hasher.finish() | 1
-}
-
-impl Dynamic {
-    /// The first clause from `from` on that may match the arguments, some of which are keys.
-    fn find(&mut self, args: &[Cell], generation: u64, from: Position) -> Option<Position> {
-        let known =
-            args.iter().take(INDEXED).rev().fold(0, |known, &arg| known << 1 | u16::from(is_key(arg)));
-        let clauses = &self.clauses;
-        let fits = |clause: &Clause| {
-            let may_match =
-                |(&arg, &value): (&Cell, &Term)| !is_key(arg) || arg.term() == value || !value.is_ground();
-            clause.seen.contains(&generation) && args.iter().zip(&clause.row).all(may_match)
-        };
-        if known == 0 || clauses.len() <= 4 {
-            return clauses.range(from..).find(|(_, clause)| fits(clause)).map(|(&position, _)| position);
-        }
-        let index = self.indexes.iter().position(|index| index.0 == known).unwrap_or_else(|| {
-            let entries =
-                clauses.iter().map(|(&position, clause)| (hash(known, |at| clause.row[at]), position));
-            self.indexes.push((known, entries.collect()));
-            self.indexes.len() - 1
-        });
-        let first = |hash| {
-            let bucket = self.indexes[index].1.range((hash, from)..).take_while(|entry| entry.0 == hash);
-            bucket.map(|entry| entry.1).find(|position| fits(&clauses[position]))
-        };
-        [hash(known, |at| args[at].term()), ANY].into_iter().filter_map(first).min()
-    }
-
-    /// Drops the retracted clauses, and returns how many cells that frees.
-    fn purge(&mut self) -> usize {
-        let clauses = self.retracted.drain(..).filter_map(|position| self.clauses.remove_entry(&position));
-        let free = |(position, Clause { row, .. })| {
-            self.indexes
-                .iter_mut()
-                .for_each(|(known, index)| _ = index.remove(&(hash(*known, |at| row[at]), position)));
-            CLAUSE_SIZE + row.len()
-        };
-        clauses.map(free).sum()
+        dynamic.clauses.add(row, generation, first);
     }
 }
 
@@ -186,7 +111,7 @@ pub fn make_dynamic(machine: &mut Machine, terms: &mut Terms, _: usize) -> Resul
 
 impl Machine<'_> {
     /// The predicate of the clause in the first register, and the arguments of its head followed by its body.
-    fn clause_row(&self, terms: &Terms) -> Result<(Functor, Vec<Cell>), Raise> {
+    fn clause_row(&self, terms: &Terms) -> Result<(Functor, SmallVec<[Cell; 8]>), Raise> {
         let (heap, clause) = (&self.stacks.heap, self.stacks.arg(0));
         let (head, body) = match heap.functor(terms, clause) {
             Some(Functor { name: Symbol::NECK, arity: 2 }) => {
@@ -206,26 +131,28 @@ impl Machine<'_> {
         let program = self.linker.program;
         let segments = match program.predicate(functor) {
             Some(predicate) if predicate.dynamic || predicate.segments.is_empty() => &predicate.segments[..],
-            None if !is_control(functor)
-                && !crate::prove::is_protected(terms.name(functor.name), functor.arity) =>
-            {
-                &[]
-            }
+            None if !is_control(functor) && !is_protected(terms.name(functor.name), functor.arity) => &[],
             _ => return Err(Raise::Static(functor)),
         };
         let graph = program.graph(terms);
         let feeds_tables =
             graph.callers(&[functor]).into_iter().any(|caller| graph.tabling(caller) != Tabling::Never);
-        let predicate =
-            self.database.predicates.insert_full(functor, Dynamic { feeds_tables, ..Dynamic::default() }).0;
-        let mut add = |args: &[Term], body| self.database.add(predicate, [args, &[body]].concat(), false);
+        let predicate = self
+            .database
+            .predicates
+            .insert_full(
+                functor,
+                Dynamic { clauses: Clauses::new(), retracted: vec![], readers: vec![], feeds_tables },
+            )
+            .0;
+        let mut add = |args: &[Term], body| self.database.add(predicate, &[args, &[body]].concat(), false);
         for segment in segments {
             match segment {
                 Segment::Facts(facts) => facts.rows().for_each(|row| add(row, TRUE.term())),
                 Segment::Rule(rule) => add(terms.args(rule.head), rule.body),
             }
         }
-        self.stacks.heap.meter.add(self.database.predicates[predicate].clauses.len());
+        self.stacks.heap.meter.add(self.database.predicates[predicate].clauses.slots.len());
         self.linker.redirect(functor, predicate as u32);
         Ok(predicate)
     }
@@ -238,7 +165,7 @@ impl Machine<'_> {
         }
         let (predicate, mut row) = (self.dynamic(terms, functor)?, Vec::with_capacity(cells.len()));
         self.stacks.heap.intern_row(terms, &cells, &mut row)?;
-        self.database.add(predicate, row, first);
+        self.database.add(predicate, &row, first);
         self.check_held(0)?;
         Ok(Next::Return)
     }
@@ -266,7 +193,8 @@ impl Machine<'_> {
         };
         while dynamic.readers.pop_if(|reader| !is_reading(reader)).is_some() {}
         if dynamic.readers.is_empty() {
-            database.size -= dynamic.purge();
+            database.size -= dynamic.retracted.len() * (CLAUSE_SIZE + functor.arity + 1);
+            dynamic.retracted.drain(..).for_each(|slot| dynamic.clauses.remove(slot));
         }
         let arity = functor.arity;
         stacks.widen(arity + 1);
@@ -274,24 +202,26 @@ impl Machine<'_> {
             stacks.registers[arity] = Cell::NIL;
         }
         stacks.find_keys(terms, arity);
-        let Some(position) = dynamic.find(&stacks.registers[..arity], generation, Position::MIN) else {
+        let position = dynamic.clauses.find(&stacks.registers[..arity], generation);
+        if position.is_end() {
             return Ok(Next::Fail);
-        };
+        }
         dynamic.readers.push((stacks.level(), generation));
         stacks.choose(Alternative::Asserted(Cursor { predicate, purpose, generation, position }), arity + 1);
-        Ok(Next::Fail)
+        stacks.backtrack();
+        Ok(Next::Redo)
     }
 
-    pub(super) fn next_asserted(&mut self, terms: &mut Terms, cursor: Cursor) -> Result<Next, Raise> {
+    pub(super) fn next_asserted(&mut self, terms: &mut Terms, mut cursor: Cursor) -> Result<Next, Raise> {
         let (stacks, dynamic) = (&mut self.stacks, &mut self.database.predicates[cursor.predicate as usize]);
         let (arity, level) = (stacks.pop_args() - 1, stacks.level() - 1);
-        match dynamic.find(&stacks.registers[..arity], cursor.generation, cursor.position + 1) {
-            Some(position) => {
-                stacks.last_choice().alternative = Alternative::Asserted(Cursor { position, ..cursor })
-            }
-            None => stacks.pop_choice(),
+        let slot = dynamic.clauses.take(&mut cursor.position, &stacks.registers[..arity], cursor.generation);
+        if cursor.position.is_end() {
+            stacks.pop_choice()
+        } else {
+            stacks.last_choice().alternative = Alternative::Asserted(cursor)
         }
-        let (clause, mut variables) = (&dynamic.clauses[&cursor.position], Variables::new());
+        let (clause, mut variables) = (&dynamic.clauses.slots[slot as usize], Variables::new());
         stacks.heap.meter.add(4);
         for (&arg, &value) in stacks.registers[..arity].iter().zip(&clause.row) {
             let arg = if is_key(arg) { Cell::of(terms, arg.term()) } else { arg };
@@ -309,11 +239,10 @@ impl Machine<'_> {
             Purpose::Retract if !stacks.heap.unify(terms, last, body)? => Ok(Next::Fail),
             Purpose::Retract => {
                 let (dynamic, generation) = self.database.change(cursor.predicate as usize);
-                if let Some(clause) =
-                    dynamic.clauses.get_mut(&cursor.position).filter(|clause| clause.seen.end == u64::MAX)
-                {
-                    clause.seen.end = generation;
-                    dynamic.retracted.push(cursor.position);
+                let seen = &mut dynamic.clauses.slots[slot as usize].seen;
+                if seen.end == u64::MAX {
+                    seen.end = generation;
+                    dynamic.retracted.push(slot);
                 }
                 Ok(Next::Return)
             }

@@ -31,26 +31,24 @@ fn skip_to_match<'p>(args: &[Cell], mut rows: &'p [Term]) -> &'p [Term] {
 impl<'p> Stacks<'p> {
     /// Replaces each ground argument by its handle. False if the store lacks one, so that no fact has it.
     #[inline(always)]
-    pub(super) fn find_keys(&mut self, terms: &mut Terms, arity: usize) -> bool {
+    pub(super) fn find_keys(&mut self, terms: &Terms, arity: usize) -> bool {
         let mut stored = true;
         for register in &mut self.registers[..arity] {
             let arg = self.heap.deref(*register);
-            *register = match arg.tag() {
-                Tag::Ref | Tag::Constant => arg,
-                Tag::Struct | Tag::List => match self.heap.find(terms, arg, MAX_KEY_NODES) {
-                    Ok(Some(term)) => Cell::constant(term),
-                    found => {
-                        stored &= found.is_err();
-                        arg
-                    }
-                },
-                _ => Cell::constant(arg.to_term(terms)),
+            let key = if arg.is_ref() {
+                Err(())
+            } else if arg.is_pointer() {
+                self.heap.find(terms, arg, MAX_KEY_NODES)
+            } else {
+                Ok(arg.find(terms))
             };
+            stored &= key != Ok(None);
+            *register = if let Ok(Some(term)) = key { Cell::constant(term) } else { arg };
         }
         stored
     }
 
-    pub(super) fn scan(&mut self, terms: &mut Terms, relation: &'p Relation) -> Result<bool, Unknown> {
+    pub(super) fn scan(&mut self, terms: &Terms, relation: &'p Relation) -> Result<bool, Unknown> {
         let arity = relation.arity();
         if !self.find_keys(terms, arity) {
             return Ok(false);

@@ -1,6 +1,7 @@
 //! The abstract machine: depth-first search over compiled code, with explicit stacks.
 
 mod aggregate;
+mod clauses;
 mod control;
 mod database;
 mod execute;
@@ -127,6 +128,7 @@ impl<'p> Machine<'p> {
         } else {
             self.forget()
         }
+        self.stacks.heap.watch_store(terms);
         let goal = self.stacks.heap.load(terms, goal, &mut Variables::new());
         let premises = if self.proofs.is_some() { self.stacks.heap.variable() } else { Cell::NIL };
         self.stacks.push_frame(&[goal, premises], Exit::Succeed.address());

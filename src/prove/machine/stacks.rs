@@ -182,7 +182,7 @@ impl<'p> Stacks<'p> {
     }
 
     /// Pops the current frame into the first registers, and returns its size.
-    #[inline]
+    #[inline(always)]
     pub fn pop_args(&mut self) -> usize {
         let link = self.frames[self.frame - FOOTER];
         let saved = &self.frames[self.frame - FOOTER - link.low()..self.frame - FOOTER];

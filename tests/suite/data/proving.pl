@@ -124,6 +124,10 @@ greeting --> [hello], who, ( "!" -> [] ; [] ).
 who --> [world] | [all], \+ [the].
 items([X|Xs]) --> [X], { atom(X) }, !, items(Xs).
 items([]) --> [].
+:- table nested//1.
+nested(s(N)) --> nested(N), [x].
+nested(z) --> [].
+goal(phrase(nested(_), [x, x])).
 peek(X), [X] --> [X].
 twice(G) --> G, call(G).
 goal(phrase(greeting, _)). goal(phrase(greeting, [hello, all, the], _)). goal(phrase(items(_), [a, b, 1], _)). goal(phrase(peek(_), [a], _)).
