@@ -120,7 +120,7 @@ impl Rules {
         self.with_terms(py, timeout, |terms, task, budget| {
             let goal = task.parse(terms, goal).map_err(located)?;
             let program = self.theory.program(terms, &task.background);
-            let mut prover = Prover::new(&program).with_deadline(budget.deadline);
+            let mut prover = Prover::new(&program, &hornwood::Budget::default().until(&budget.deadline));
             prover.start(terms, goal);
             let mut next = || Ok(prover.next_answer(terms)?.map(|answer| terms.display(answer).to_string()));
             std::iter::from_fn(|| next().map_err(halted).transpose())

@@ -67,7 +67,7 @@ impl Problem<'_> {
     ) -> Result<Candidate, Dismissed> {
         let (theory, size) = self.with_helper(world.terms, theory, size);
         let mut program = theory.program(world.terms, self.background);
-        world.terms.functor(self.head.template).into_iter().for_each(|target| _ = program.declare(target));
+        world.terms.functor(self.head.template).into_iter().for_each(|target| program.declare(target));
         let budget = self.learner.proof_budget_with_grace();
         let mut judge = Judge::new(&program, &budget, trial != Trial::Flat);
         let trial_steps = if theory.tabled.is_empty() { TRIAL_STEPS } else { TABLED_TRIAL_STEPS };
@@ -81,7 +81,7 @@ impl Problem<'_> {
             let case = &self.cases[position];
             let held = judge.holds(world.terms, case.atom, self.examples[case.context]);
             match &held {
-                Err(halt) if matches!(halt, Halt::Interrupted(_)) => return Err(Dismissed::Endless),
+                Err(Halt::Unknown(crate::Unknown::Interrupted(_))) => return Err(Dismissed::Endless),
                 Err(halt) if trial == Trial::Flat || matches!(halt, Halt::Error { .. }) => {
                     faults.record(world.terms, halt, case.atom)
                 }

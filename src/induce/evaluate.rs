@@ -6,7 +6,7 @@ use crate::collections::{HashMap, IndexMap};
 use crate::prove::{Halt, Program, Prover};
 use crate::task::Example;
 use crate::term::{Clause, Functor, Symbol, Term, Terms};
-use crate::{Budget, Interrupt};
+use crate::{Budget, Interrupt, Unknown};
 
 /// With more clauses than this for one target, running each once may beat trying them all on each example.
 const MANY_CLAUSES: usize = 8;
@@ -82,7 +82,7 @@ impl Theory {
                 _ => judge.holds(terms, example.atom, example),
             };
             match &held {
-                Err(Halt::Interrupted(interrupt)) => return Err(*interrupt),
+                Err(Halt::Unknown(Unknown::Interrupted(interrupt))) => return Err(*interrupt),
                 Err(halt) => evaluation.faults.record(terms, halt, example.atom),
                 Ok(_) => {}
             }
@@ -143,7 +143,7 @@ impl Theory {
             return None;
         }
         let mut steps = (examples.len() * self.clauses.len() / 4) as u64;
-        let mut prover = Prover::new(program).with_deadline(budget.deadline.clone());
+        let mut prover = Prover::new(program, &Budget::default().until(&budget.deadline));
         let mut atoms: HashMap<Term, Clauses> = HashMap::default();
         for (at, clause) in self.clauses.iter().enumerate() {
             let goal = [&[terms.compound(Symbol::UNIFY, &[clause.head; 2])], &clause.body[..]].concat();

@@ -83,10 +83,7 @@ impl Theory {
             budget.deadline.check()?;
             let own = (!example.facts.is_empty()).then(|| example.context(terms, &program));
             let program = own.as_ref().unwrap_or(&program);
-            let prover = &mut Prover::new(program)
-                .with_steps(budget.steps)
-                .with_deadline(budget.deadline.clone())
-                .with_proofs();
+            let prover = &mut Prover::new(program, budget).with_proofs();
             if prover.holds(terms, example.atom)? {
                 return Ok(Explanation::Proved(prover.proof(terms)?));
             }

@@ -25,7 +25,7 @@ impl<'p> Judge<'p> {
     }
 
     fn prover<'q>(program: &'q Program, budget: &Budget, plain: bool) -> Prover<'q> {
-        let prover = Prover::new(program).with_steps(budget.steps).with_deadline(budget.deadline.clone());
+        let prover = Prover::new(program, budget);
         if plain { prover.without_automatic_tables() } else { prover }
     }
 

@@ -77,8 +77,8 @@ impl Faults {
     pub(super) fn record(&mut self, terms: &Terms, halt: &Halt, goal: Term) {
         let count = match halt {
             Halt::Error { .. } => &mut self.errors,
-            Halt::OutOfSteps | Halt::OutOfMemory => &mut self.cut_off,
-            Halt::Interrupted(_) => return,
+            Halt::Unknown(crate::Unknown::Interrupted(_)) => return,
+            Halt::Unknown(_) => &mut self.cut_off,
         };
         *count += 1;
         if *count == 1 {

@@ -1,8 +1,8 @@
 //! The ways in which a proof ends without an answer.
 
 use super::heap::{Cell, Heap};
-use crate::Unknown;
 use crate::term::{Functor, Number, Symbol, Term, Terms};
+use crate::{Interrupt, Unknown};
 
 /// The most characters of a term in a message.
 const SHOWN: usize = 200;
@@ -21,6 +21,12 @@ pub enum Halt {
         /// The error and its goal, in words.
         message: String,
     },
+}
+
+impl From<Interrupt> for Halt {
+    fn from(interrupt: Interrupt) -> Self {
+        Self::Unknown(interrupt.into())
+    }
 }
 
 /// What an instruction or a built-in raises.

@@ -88,6 +88,8 @@ impl Predicate {
 struct Layer {
     predicates: IndexMap<Functor, Predicate>,
     below: Option<Arc<Layer>>,
+    /// Whether all its facts are in segments, so that it can lie below another.
+    sealed: bool,
 }
 
 /// Facts and rules, with the built-in predicates.
@@ -117,7 +119,9 @@ impl Program {
     /// This program with more clauses after its own. A clause whose head is no goal is left out.
     pub fn with_clauses<'a>(&self, terms: &mut Terms, clauses: impl IntoIterator<Item = &'a Clause>) -> Self {
         let top = match self.layers().count() {
-            ..MAX_LAYERS => Layer { below: Some(Arc::clone(&self.top)), ..Layer::default() },
+            ..MAX_LAYERS if self.top.sealed => {
+                Layer { below: Some(Arc::clone(&self.top)), ..Layer::default() }
+            }
             _ => self.flattened(),
         };
         let mut program = Self { top: Arc::new(top), ..self.clone() };
@@ -153,7 +157,7 @@ impl Program {
     fn flattened(&self) -> Layer {
         let predicates =
             self.predicates().filter_map(|functor| Some((functor, self.predicate(functor)?.clone())));
-        Layer { predicates: predicates.collect(), below: None }
+        Layer { predicates: predicates.collect(), below: None, sealed: self.top.sealed }
     }
 
     pub(super) fn predicate(&self, functor: Functor) -> Option<&Predicate> {
@@ -207,7 +211,9 @@ impl Program {
     /// Adds a ground fact to the predicate that [`Self::open`] put at `index`. It counts once the program is sealed.
     #[inline]
     pub(super) fn insert_fact(&mut self, index: usize, args: &[Term]) {
-        Arc::make_mut(&mut self.top).predicates[index].unsealed.extend_from_slice(args);
+        let top = Arc::make_mut(&mut self.top);
+        top.predicates[index].unsealed.extend_from_slice(args);
+        top.sealed = false;
     }
 
     /// Appends a table of ground facts, row by row, to a predicate that has arguments.
@@ -223,6 +229,7 @@ impl Program {
         let rule = Rule::new(terms, clause);
         if let Some(functor) = terms.functor(rule.head) {
             self.predicate_mut(functor).add(terms, rule);
+            Arc::make_mut(&mut self.top).sealed = false;
             if rule.head != clause || !clause.is_ground() {
                 self.forget_graph();
             }
@@ -230,8 +237,9 @@ impl Program {
     }
 
     pub(super) fn seal(&mut self) {
-        let predicates = &mut Arc::make_mut(&mut self.top).predicates;
-        predicates.iter_mut().for_each(|(functor, predicate)| predicate.seal(functor.arity));
+        let top = Arc::make_mut(&mut self.top);
+        top.predicates.iter_mut().for_each(|(functor, predicate)| predicate.seal(functor.arity));
+        top.sealed = true;
     }
 
     /// Replaces the arguments of the facts, of the rules' heads, and of their calls to the program's own predicates.

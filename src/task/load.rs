@@ -235,7 +235,7 @@ impl Assembly {
         if let Some((name, mut program)) = self.bias_file {
             lower(&name, &mut program)?;
         }
-        local.into_iter().for_each(|functor| _ = background.declare(functor));
+        local.into_iter().for_each(|functor| background.declare(functor));
         let mut constraints = vec![];
         for (body, warning) in stated {
             let called: HashSet<_> =
