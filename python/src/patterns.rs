@@ -37,13 +37,6 @@ pub fn subsumes(
     })
 }
 
-/// A term, with the names of its variables.
-fn named(terms: &mut Terms, name: &str, text: &str) -> PyResult<(Term, Vec<String>)> {
-    let (source, mut operators) = (Source::new(name, text), hornwood::syntax::Operators::default());
-    let mut reader = hornwood::syntax::Reader::new(&source, &mut operators);
-    Ok((reader.read_only(terms).map_err(located)?, reader.variable_names().map(String::from).collect()))
-}
-
 #[pyfunction]
 pub fn find_match(
     py: Python,
@@ -56,8 +49,8 @@ pub fn find_match(
     let semantics = known.ok_or_else(|| invalid(format!("`{semantics}` is no semantics")))?;
     run(py, timeout, 1, |deadline| {
         let terms = &mut Terms::new();
-        let ((pattern, names), (tree, tree_names)) =
-            (named(terms, "pattern", pattern)?, named(terms, "tree", tree)?);
+        let (pattern, names) = Source::new("pattern", pattern).term(terms).map_err(located)?;
+        let (tree, tree_names) = Source::new("tree", tree).term(terms).map_err(located)?;
         let mut matcher = Matcher::new(semantics).with_budget(Budget::default().until(&deadline));
         let Some(theta) = matcher.find(terms, pattern, tree).map_err(no_result)? else { return Ok(None) };
         let binding = |(number, value): (usize, _)| {

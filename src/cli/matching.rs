@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use hornwood::Budget;
 use hornwood::pattern::{Matcher, Semantics, dot};
-use hornwood::syntax::{Diagnostic, Operators, Reader, Source};
+use hornwood::syntax::{Diagnostic, Source};
 use hornwood::term::{Term, Terms};
 use serde_json::{Map, Value, json};
 
@@ -41,13 +41,6 @@ fn label(text: &str) -> Result<(String, Semantics), String> {
     Ok((name.into(), clap::ValueEnum::from_str(semantics, true)?))
 }
 
-/// A term from the command line, with the names of its variables.
-fn read(terms: &mut Terms, name: &str, text: &str) -> Result<(Term, Vec<String>), Diagnostic> {
-    let (source, mut operators) = (Source::new(name, text), Operators::default());
-    let mut reader = Reader::new(&source, &mut operators);
-    Ok((reader.read_only(terms)?, reader.variable_names().map(String::from).collect()))
-}
-
 /// Draws a forest, if a file was named for it.
 pub fn draw(terms: &Terms, forest: &[Term], file: Option<&Path>) -> Result<(), Diagnostic> {
     let Some(file) = file else { return Ok(()) };
@@ -56,10 +49,10 @@ pub fn draw(terms: &Terms, forest: &[Term], file: Option<&Path>) -> Result<(), D
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let mut terms = Terms::new();
-    let (pattern, names) = read(&mut terms, "pattern", &args.pattern)?;
-    let (tree, tree_names) = read(&mut terms, "tree", &args.tree)?;
+    let (pattern, names) = Source::new("pattern", args.pattern).term(&mut terms)?;
+    let (tree, tree_names) = Source::new("tree", args.tree).term(&mut terms)?;
     draw(&terms, &[pattern, tree], args.dot.as_deref())?;
-    let budget = Budget { steps: args.steps, deadline: context.deadline.clone() };
+    let budget = Budget::of(args.steps).until(&context.deadline);
     let mut matcher = Matcher::new(args.semantics).with_budget(budget);
     for (name, semantics) in &args.label {
         matcher = matcher.with_label(terms.symbol(name), *semantics);
