@@ -175,10 +175,10 @@ fn show_outcome(
     if !failed {
         return Ok(());
     }
-    let what = if theory.clauses.is_empty() {
-        "no rule covers enough positives to be worth its length and its errors"
-    } else {
-        "no program gets every example right; the best one is printed as comments"
+    let what = match (exact, theory.clauses.is_empty()) {
+        (false, _) => "no rule covers enough positives to be worth its length and its errors",
+        (true, true) => "no program gets every example right",
+        (true, false) => "no program gets every example right; the best one is printed as comments",
     };
     let advice = match stop {
         Stop::Interrupted(_) => "Allow more time",
