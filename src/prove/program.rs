@@ -217,7 +217,6 @@ impl Program {
     }
 
     /// Appends a table of ground facts, row by row, to a predicate that has arguments.
-    #[expect(dead_code, reason = "the reader of tables is about to use it")]
     pub(crate) fn add_facts(&mut self, functor: Functor, cells: Vec<Term>) {
         let predicate = self.predicate_mut(functor);
         predicate.seal(functor.arity);

@@ -179,12 +179,7 @@ impl Assembly {
         }
         let table::Lowered { relations, examples, warnings } = table::lower(terms, tables, layout)?;
         for (functor, cells) in relations {
-            self.loader.program.declare(functor);
-            let facts = cells
-                .chunks(functor.arity.max(1))
-                .map(|args| crate::term::Clause { head: terms.compound(functor.name, args), body: vec![] });
-            let facts = Vec::from_iter(facts);
-            self.loader.program = self.loader.program.with_clauses(terms, &facts);
+            self.loader.program.add_facts(functor, cells);
         }
         self.sorter.examples.extend(examples);
         self.sorter.warnings.extend(warnings);
