@@ -32,6 +32,7 @@ program("zebra", "zebra.pl", "runs", 1, 100)
 program("sorting", "sorting.pl", "numbers", 100, 40_000)
 program("derivatives", "derivative.pl", "runs", 1, 2_000)
 program("primes", "primes.pl", "numbers", 100, 30_000)
+program("floats", "floats.pl", "points", 100, 5_000)
 program("long lists", "lists.pl", "elements", 100, 100_000)
 program("grammar and text", "grammar.pl", "numbers", 100, 30_000)
 program("assert and retract", "memo.pl", "numbers", 100, 15_000)
@@ -117,7 +118,7 @@ def chain(folder: Path, size: int) -> Job:
     return query("far(N)", f"far({size}).")
 
 
-@case("query: same generation", "nodes", 10, 200)
+@case("query: same generation", "nodes", 10, 150)
 def same_generation(folder: Path, size: int) -> Job:
     rules = [":- table level/2.", "level(0,0).", "level(X,Y) :- parent(X,A), level(A,B), parent(Y,B)."]
     write(folder / "p.pl", rules, (f"parent({child},{(child - 1) // 3})." for child in range(1, size)))

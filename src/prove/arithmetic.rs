@@ -208,7 +208,23 @@ impl Binary {
         }
     }
 
-    #[inline]
+    /// The value, in the common cases that raise no error.
+    #[inline(always)]
+    pub fn quickly(self, left: Number, right: Number) -> Option<Number> {
+        if let (Int(a), Int(b)) = (left, right) {
+            return self.on_integers(a, b).map(Int);
+        }
+        let (a, b) = (left.to_f64(), right.to_f64());
+        let value = match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            _ => return None,
+        };
+        value.is_finite().then_some(Float(value))
+    }
+
     pub fn apply(self, left: Number, right: Number) -> Result<Number, Raise> {
         if let (Int(a), Int(b)) = (left, right) {
             match (self.on_integers(a, b), self) {
@@ -272,7 +288,7 @@ fn power(base: i64, exponent: i64) -> Option<i64> {
 }
 
 /// The value of an expression that is only known at run time.
-#[inline]
+#[inline(always)]
 pub fn evaluate(heap: &Heap, terms: &Terms, expression: Cell) -> Result<Number, Raise> {
     let expression = heap.deref(expression);
     expression.as_number(terms).map_or_else(|| evaluate_compound(heap, terms, expression), Ok)

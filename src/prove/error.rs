@@ -61,13 +61,13 @@ impl Raise {
 
     /// The term to throw, which is ISO's `error(Formal, _)` for an error of the machine's own.
     #[cold]
-    pub fn ball(self, heap: &mut Heap, terms: &mut Terms) -> Result<Term, Unknown> {
+    pub fn ball(self, heap: &mut Heap, terms: &mut Terms) -> Result<Cell, Unknown> {
         let mut indicator = |Functor { name, arity }| {
             Some(heap.compound(Symbol::SLASH, &[Cell::atom(name), Cell::count(arity)]))
         };
         let (name, words, culprit): (_, &[&str], _) = match self {
             Self::Unknown(unknown) => return Err(unknown),
-            Self::Thrown(ball) => return heap.intern(terms, ball),
+            Self::Thrown(ball) => return Ok(ball),
             Self::Unbound => ("instantiation_error", &[], None),
             Self::Type(kind, culprit) => ("type_error", &[kind], Some(culprit)),
             Self::Domain(kind, culprit) => ("domain_error", &[kind], Some(culprit)),
@@ -89,8 +89,7 @@ impl Raise {
             .chain(culprit)
             .collect();
         let args = [heap.compound(terms.symbol(name), &args), heap.variable()];
-        let ball = heap.compound(terms.symbol("error"), &args);
-        heap.intern(terms, ball)
+        Ok(heap.compound(terms.symbol("error"), &args))
     }
 }
 

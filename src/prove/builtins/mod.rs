@@ -6,6 +6,8 @@ mod text;
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::compile::{Exit, Op, Procedure};
 use super::error::Raise;
 use super::heap::{Cell, Heap};
@@ -112,8 +114,8 @@ fn give_list(heap: &mut Heap, terms: &Terms, arg: Cell, items: impl IntoIterator
 }
 
 /// The elements of a proper list, dereferenced.
-fn items(heap: &Heap, terms: &Terms, list: Cell) -> Result<Vec<Cell>, Raise> {
-    let (mut items, mut rest) = (vec![], list);
+fn items(heap: &Heap, terms: &Terms, list: Cell) -> Result<SmallVec<[Cell; 8]>, Raise> {
+    let (mut items, mut rest) = (SmallVec::new(), list);
     while let Some((item, tail)) = heap.uncons(terms, rest) {
         heap.meter.charge(1)?;
         super::heap::check_size(items.len())?;

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::ControlFlow::{Break, Continue};
 
+use smallvec::SmallVec;
+
 use super::{Native, Outcome, give, give_list, integer, items, natural};
 use crate::collections::IndexSet;
 use crate::prove::error::Raise;
@@ -115,7 +117,7 @@ fn univ(heap: &mut Heap, terms: &mut Terms, args: &[Cell]) -> Outcome {
     if !args[0].is_ref() {
         let (name, arity) = name_and_arity(heap, terms, args[0]);
         heap.reserve(2 * arity)?;
-        let parts = Vec::from_iter([name].into_iter().chain(heap.args(terms, args[0])));
+        let parts = SmallVec::<[Cell; 8]>::from_iter([name].into_iter().chain(heap.args(terms, args[0])));
         return give_list(heap, terms, args[1], parts);
     }
     let term = match &items(heap, terms, args[1])?[..] {

@@ -210,7 +210,7 @@ impl Compiler<'_> {
 
     fn learn_before(&mut self, number: usize, position: usize) -> Register {
         let Variable { destination, last, .. } = self.variables[number];
-        // The next clause needs the arguments as they were, and all branches must agree on a variable that outlives them.
+        // The next clause needs the arguments as they were, and branches must agree on what outlives them.
         let reserved = if self.shallow && self.entry == Entry::Contested { self.arity } else { 0 };
         let local = self.choices.last().is_none_or(|choice| last <= choice.end);
         let free =

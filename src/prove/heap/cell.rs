@@ -150,8 +150,9 @@ impl Cell {
         sum.map(|word| Self(word as u64))
     }
 
-    #[inline]
-    fn immediate(number: Number) -> Option<Self> {
+    /// The number, if it needs no store.
+    #[inline(always)]
+    pub fn immediate(number: Number) -> Option<Self> {
         match number {
             Number::Int(value) => Self::int(value),
             Number::Float(value) => {
@@ -170,16 +171,17 @@ impl Cell {
 
     #[inline]
     pub fn as_number(self, terms: &Terms) -> Option<Number> {
-        match self.tag() {
-            Tag::Int => self.as_int().map(Number::Int),
-            Tag::Float => {
-                let payload = self.0 >> TAG_BITS;
-                let rotated = if payload <= 1 { payload } else { payload + LEAST_EXPONENT };
-                Some(Number::Float(f64::from_bits(rotated.rotate_right(1))))
-            }
-            Tag::Constant => terms.as_number(self.term()),
-            _ => None,
+        if self.tag() == Tag::Constant { terms.as_number(self.term()) } else { self.as_immediate() }
+    }
+
+    #[inline(always)]
+    pub fn as_immediate(self) -> Option<Number> {
+        if self.tag() != Tag::Float {
+            return self.as_int().map(Number::Int);
         }
+        let payload = self.0 >> TAG_BITS;
+        let rotated = if payload <= 1 { payload } else { payload + LEAST_EXPONENT };
+        Some(Number::Float(f64::from_bits(rotated.rotate_right(1))))
     }
 
     /// The cell for a ground term.

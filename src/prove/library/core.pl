@@ -43,7 +43,8 @@ phrase(G, Xs, Rest) :- '$partial_list'(Xs), '$partial_list'(Rest), '$phrase'(G, 
 % Errors
 '$expected'(Type, X) :- ( var(X) -> throw(error(instantiation_error, _)) ; throw(error(type_error(Type, X), _)) ).
 '$integer'(X) :- ( integer(X) -> true ; '$expected'(integer, X) ).
-'$list'(Xs) :- '$skip_list'(Xs, _, End), ( End == [] -> true ; var(End) -> '$expected'(list, End) ; '$expected'(list, Xs) ).
+'$list'(Xs) :-
+    '$skip_list'(Xs, _, End), ( End == [] -> true ; var(End) -> '$expected'(list, End) ; '$expected'(list, Xs) ).
 '$partial_list'(Xs) :- ( var(Xs) -> true ; Xs == [] -> true ; Xs = [_|_] -> true ; '$expected'(list, Xs) ).
 
 % Output is dropped: background rules reach nothing outside the proof.
@@ -58,7 +59,7 @@ format(_, _).
 
 % The database
 retractall(Head) :- '$make_dynamic'(Head), ( retract((Head :- _)), fail ; true ).
-nb_setval(Key, Value) :- retractall('$global'(Key, _)), assertz('$global'(Key, Value)).
+nb_setval(Key, Value) :- ( retract('$global'(Key, _)) -> true ; true ), assertz('$global'(Key, Value)).
 nb_getval(Key, Value) :-
     '$make_dynamic'('$global'(_, _)),
     ( call('$global'(Key, Found)) -> Value = Found ; throw(error(existence_error(variable, Key), _)) ).

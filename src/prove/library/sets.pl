@@ -2,7 +2,8 @@
 subtract(Xs, Ys, Zs) :- '$list'(Xs), '$among'(Xs, Ys, _, Zs).
 intersection(Xs, Ys, Zs) :- '$list'(Xs), '$among'(Xs, Ys, Zs, _).
 '$among'([], _, [], []).
-'$among'([X|Xs], Ys, In, Out) :- ( memberchk(X, Ys) -> In = [X|I], Out = O ; In = I, Out = [X|O] ), '$among'(Xs, Ys, I, O).
+'$among'([X|Xs], Ys, In, Out) :-
+    ( memberchk(X, Ys) -> In = [X|I], Out = O ; In = I, Out = [X|O] ), '$among'(Xs, Ys, I, O).
 union(Xs, Ys, Zs) :- subtract(Xs, Ys, Own), append(Own, Ys, Zs).
 subset([], _).
 subset([X|Xs], Ys) :- memberchk(X, Ys), subset(Xs, Ys).
@@ -23,7 +24,10 @@ ord_union([], Ys, Ys).
 ord_union([X|Xs], Ys, Zs) :- '$union'(Ys, X, Xs, Zs).
 '$union'([], X, Xs, [X|Xs]).
 '$union'([Y|Ys], X, Xs, [Z|Zs]) :-
-    ( X @< Y -> Z = X, '$union'(Xs, Y, Ys, Zs) ; X == Y -> Z = X, ord_union(Xs, Ys, Zs) ; Z = Y, '$union'(Ys, X, Xs, Zs) ).
+    (   X @< Y -> Z = X, '$union'(Xs, Y, Ys, Zs)
+    ;   X == Y -> Z = X, ord_union(Xs, Ys, Zs)
+    ;   Z = Y, '$union'(Ys, X, Xs, Zs)
+    ).
 ord_subtract(Xs, Ys, Zs) :- '$ordered_among'(Xs, Ys, _, Zs).
 ord_intersection(Xs, Ys, Zs) :- '$ordered_among'(Xs, Ys, Zs, _).
 '$ordered_among'([], _, In, Out) :- !, In = [], Out = [].
@@ -46,7 +50,8 @@ put_assoc(Key, t(K, V, N, L, R), Value, Tree) :-
     ).
 '$skew'(t(J, W, N, A, B), K, V, N, R, Tree) :- !, '$lift'(t(K, V, N, B, R), J, W, N, A, Tree).
 '$skew'(L, K, V, N, R, t(K, V, N, L, R)).
-'$lift'(t(J, W, N, B, C), K, V, N, A, Tree) :- C = t(_, _, N, _, _), !, M is N + 1, Tree = t(J, W, M, t(K, V, N, A, B), C).
+'$lift'(t(J, W, N, B, C), K, V, N, A, Tree) :-
+    C = t(_, _, N, _, _), !, M is N + 1, Tree = t(J, W, M, t(K, V, N, A, B), C).
 '$lift'(R, K, V, N, L, t(K, V, N, L, R)).
 list_to_assoc(Pairs, Tree) :- '$put_pairs'(Pairs, t, Tree).
 '$put_pairs'([], Tree, Tree).

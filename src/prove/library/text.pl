@@ -20,4 +20,5 @@ sub_string(Whole, Before, Length, After, Part) :- '$sub_text'(Whole, Before, Len
     Most is N - B,
     ( var(L), nonvar(A) -> between(0, Most, A), L is Most - A ; between(0, Most, L), A is Most - L ),
     '$slice'(Whole, B, L, Part, Kind).
-string_code(Index, Text, Code) :- Index > 0, Before is Index - 1, sub_atom(Text, Before, 1, _, Char), char_code(Char, Code).
+string_code(Index, Text, Code) :-
+    Index > 0, Before is Index - 1, sub_atom(Text, Before, 1, _, Char), char_code(Char, Code).

@@ -1,21 +1,27 @@
 //! Meta-calls and exceptions: the built-ins that steer the machine.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
+use super::link::HOLE;
 use super::run::Site;
 use super::stacks::{Alternative, Stacks};
 use super::{Machine, Next, aggregate, database, link};
+use crate::Unknown;
 use crate::prove::Halt;
 use crate::prove::arithmetic::Function;
 use crate::prove::builtins::integer;
 use crate::prove::compile::{Callee, Exit, Inline};
 use crate::prove::error::{Raise, describe, show};
-use crate::prove::heap::{Cell, Heap, Variables};
+use crate::prove::heap::{Cell, Heap};
 use crate::prove::program::is_control;
-use crate::term::{Functor, Number, Symbol, Term, Terms, Unfolded};
+use crate::term::{Functor, Number, Symbol, Term, Terms};
 
-/// The most goals and functions in what a meta-call compiles.
-const MAX_SHAPE: usize = 1 << 20;
+/// The most goals, functions and arguments in what a meta-call compiles.
+const MAX_SHAPE: usize = 1 << 22;
+/// Past this many, its expressions are data, which are evaluated as they stand.
+const MAX_COMPILED_EXPRESSION: usize = 128;
+
+type Cells = SmallVec<[Cell; 32]>;
 
 /// A built-in that gets its arity, finds its arguments in the registers, and says what the machine does next.
 pub type Control = fn(&mut Machine, &mut Terms, usize) -> Result<Next, Raise>;
@@ -83,36 +89,44 @@ enum Role {
     Argument,
 }
 
-/// The control constructs, predicates and functions of a goal, with a variable for each cell put in `args`.
-fn shape(heap: &Heap, terms: &mut Terms, goal: Cell, args: &mut Vec<Cell>) -> Result<Term, Raise> {
-    let mut size = 0;
-    terms.try_unfold((goal, Role::Goal), |terms, (cell, role), parts| {
-        let functor = match (role, heap.functor(terms, cell)) {
+/// Appends the names and arities of a goal's control constructs, predicates and functions to `shape` in pre-order,
+/// with a [`HOLE`] for each of the other cells, which go to `args`.
+fn take_apart(
+    heap: &Heap,
+    terms: &Terms,
+    goal: Cell,
+    shape: &mut Cells,
+    args: &mut Cells,
+) -> Result<(), Raise> {
+    let mut waiting: SmallVec<[(Cell, Role); 16]> = smallvec![(goal, Role::Goal)];
+    while let Some((cell, role)) = waiting.pop() {
+        let functor = match (role, (role != Role::Argument).then(|| heap.functor(terms, cell)).flatten()) {
             (Role::Goal, Some(functor)) => functor,
             (Role::Goal, None) if !cell.is_ref() => return Err(Raise::Type("callable", goal)),
             (Role::Expression, Some(functor)) if Function::of(terms, functor).is_some() => functor,
             _ => {
+                shape.push(HOLE);
                 args.push(cell);
-                return Ok(Unfolded::Leaf(Term::var(args.len() - 1)));
+                continue;
             }
         };
-        size += 1;
+        shape.push(Cell::header(functor));
         heap.meter.charge(1)?;
-        let inline = Inline::of(terms, functor);
-        let role_at = |position| match role {
-            Role::Goal if is_control(functor) => Role::Goal,
-            Role::Goal if !inline.is_some_and(|inline| inline.evaluates(position)) => Role::Argument,
-            // A large expression is data, which is evaluated as it stands.
-            _ if size > 64 => Role::Argument,
-            _ => Role::Expression,
-        };
-        parts.extend(heap.args(terms, cell).enumerate().map(|(position, arg)| (arg, role_at(position))));
-        if size > MAX_SHAPE {
-            Err(crate::Unknown::OutOfMemory.into())
-        } else {
-            Ok(Unfolded::Node(functor.name))
+        if shape.len() + waiting.len() > MAX_SHAPE {
+            return Err(Unknown::OutOfMemory.into());
         }
-    })
+        let inline = (functor.arity == 2).then(|| Inline::of(terms, functor)).flatten();
+        for position in (0..functor.arity).rev() {
+            let role = match role {
+                Role::Goal if is_control(functor) => Role::Goal,
+                Role::Goal if !inline.is_some_and(|inline| inline.evaluates(position)) => Role::Argument,
+                _ if shape.len() > MAX_COMPILED_EXPRESSION => Role::Argument,
+                _ => Role::Expression,
+            };
+            waiting.push((heap.arg(terms, cell, position), role));
+        }
+    }
+    Ok(())
 }
 
 impl Machine<'_> {
@@ -152,11 +166,11 @@ impl Machine<'_> {
         premises: Option<Cell>,
         level: usize,
     ) -> Result<Next, Raise> {
-        let mut args = Vec::with_capacity(16);
-        let shape = shape(&self.stacks.heap, terms, goal, &mut args)?;
+        let (mut shape, mut args) = (Cells::new(), Cells::new());
+        take_apart(&self.stacks.heap, terms, goal, &mut shape, &mut args)?;
         args.extend(premises.into_iter().chain([Cell::level(level)]));
-        self.stacks.pass(args);
-        Ok(Next::Enter(self.linker.goal(terms, &mut self.stacks, shape, premises.is_some())))
+        self.stacks.pass(&args);
+        Ok(Next::Enter(self.linker.goal(terms, &mut self.stacks, &shape, premises.is_some())))
     }
 
     pub(super) fn leave_catch(&mut self) -> Next {
@@ -177,6 +191,7 @@ impl Machine<'_> {
         site: Option<Site>,
     ) -> Result<Next, Halt> {
         let ball = raise.ball(&mut self.stacks.heap, terms)?;
+        let ball = self.stacks.heap.record(vec![ball])?;
         let (mut frame, mut place) = (self.stacks.frame, None);
         for level in (1..self.stacks.level()).rev() {
             let choice = *self.stacks.choice(level);
@@ -195,7 +210,7 @@ impl Machine<'_> {
                 self.stacks.pop_args();
                 self.stacks.pop_choice();
                 let (catcher, recovery) = (self.stacks.registers[0], self.stacks.registers[1]);
-                let ball = self.stacks.heap.load(terms, ball, &mut Variables::new());
+                let ball = Cell::reference(self.stacks.heap.recall(&ball));
                 if self.stacks.heap.unify(terms, catcher, ball)? {
                     self.stacks.pass([recovery]);
                     return Ok(Next::Call(link::CALL));
@@ -204,6 +219,8 @@ impl Machine<'_> {
         }
         let place = place.unwrap_or_else(|| self.place(terms, site)).map(|place| show(terms, place));
         let place = place.map(|place| format!(", in `{place}`")).unwrap_or_default();
+        let ball = Cell::reference(self.stacks.heap.recall(&ball));
+        let ball = self.stacks.heap.intern(terms, ball)?;
         Err(Halt::Error { ball, message: describe(terms, ball) + &place })
     }
 

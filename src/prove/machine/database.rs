@@ -95,7 +95,7 @@ pub fn asserta(machine: &mut Machine, terms: &mut Terms, _: usize) -> Result<Nex
 
 pub fn retract(machine: &mut Machine, terms: &mut Terms, _: usize) -> Result<Next, Raise> {
     let (functor, row) = machine.clause_row(terms)?;
-    if !machine.linker.program.defines(functor) && !machine.database.predicates.contains_key(&functor) {
+    if !machine.database.predicates.contains_key(&functor) && !machine.linker.program.defines(functor) {
         return Ok(Next::Fail);
     }
     let predicate = machine.dynamic(terms, functor)?;
@@ -188,8 +188,8 @@ impl Machine<'_> {
             return Ok(Next::Fail);
         };
         let mut is_reading = |&(level, generation): &(usize, u64)| {
-            level < stacks.level()
-                && matches!(stacks.choice(level).alternative, Alternative::Asserted(cursor) if cursor.generation == generation)
+            let alternative = (level < stacks.level()).then(|| stacks.choice(level).alternative);
+            matches!(alternative, Some(Alternative::Asserted(cursor)) if cursor.generation == generation)
         };
         while dynamic.readers.pop_if(|reader| !is_reading(reader)).is_some() {}
         if dynamic.readers.is_empty() {

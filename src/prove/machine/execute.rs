@@ -6,7 +6,7 @@ use super::run::Site;
 use super::stacks::{Alternative, Stacks};
 use crate::prove::arithmetic::Binary;
 use crate::prove::builtins::Native;
-use crate::prove::compile::{Candidate, NOWHERE, Op, Source, Test};
+use crate::prove::compile::{Candidate, NOWHERE, Op, Source, Step, Test};
 use crate::prove::error::Raise;
 use crate::prove::heap::{Cell, Mark};
 use crate::prove::program::Segment;
@@ -125,17 +125,16 @@ impl<'p> Stacks<'p> {
                 Op::Offset { to, from, by } => calculate!(
                     to,
                     self.arg(from as usize).plus(by),
-                    self.binary(
+                    self.evaluate(
                         terms,
-                        Binary::Add,
                         Source::register(from),
-                        Source::constant(Cell::small(by))
+                        &[Step::With(Binary::Add, Source::constant(Cell::small(by)))]
                     )
                 ),
                 Op::Binary { to, function, left, right } => calculate!(
                     to,
                     self.integers(left, right).and_then(|(a, b)| Cell::int(function.on_integers(a, b)?)),
-                    self.binary(terms, function, left, right)
+                    self.evaluate(terms, left, &[Step::With(function, right)])
                 ),
                 Op::Evaluate { to, first, ref steps } => {
                     calculate!(to, self.evaluate_integers(first, steps), self.evaluate(terms, first, steps))

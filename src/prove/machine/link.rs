@@ -10,15 +10,19 @@ use crate::collections::HashMap;
 use crate::prove::builtins::{Builtin, Native};
 use crate::prove::compile::{self, Callee, Procedure};
 use crate::prove::graph::{Tabling, may_be_datalog};
+use crate::prove::heap::Cell;
 use crate::prove::program::{Predicate, Segment};
 use crate::prove::{Program, Relation};
-use crate::term::{Functor, Symbol, Term, Terms};
+use crate::term::{Functor, Symbol, Term, Terms, Unfolded};
 
 pub type UnitId = u32;
 
 /// `call/1`, plain and explained. The unit before them holds the machine's own return addresses.
 pub const CALL: UnitId = 1;
 pub const EXPLAINED_CALL: UnitId = 2;
+
+/// What stands for an argument in the shape of a goal, among names and arities.
+pub const HOLE: Cell = Cell::NIL;
 
 /// What a call to a unit does.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +55,6 @@ pub struct Unit<'p> {
 enum Key {
     Program(Callee),
     System(Callee),
-    /// A goal's shape, and whether it is explained.
-    Goal(Term, bool),
 }
 
 #[derive(Debug)]
@@ -63,6 +65,10 @@ pub struct Linker<'p> {
     units: Vec<Unit<'p>>,
     links: Vec<Option<NonZeroU32>>,
     known: HashMap<Key, UnitId>,
+    /// The predicate that was last asked for, which a loop of meta-calls asks for again.
+    recent: Option<(Callee, UnitId)>,
+    /// The units for goals by shape, plain and explained.
+    goals: [HashMap<Box<[Cell]>, UnitId>; 2],
 }
 
 impl<'p> std::ops::Index<UnitId> for Linker<'p> {
@@ -76,8 +82,16 @@ impl<'p> std::ops::Index<UnitId> for Linker<'p> {
 
 impl<'p> Linker<'p> {
     pub fn new(program: &'p Program) -> Self {
-        let (links, known) = Default::default();
-        let mut linker = Self { program, declared_only: false, units: Vec::with_capacity(16), links, known };
+        let (links, known, recent, goals) = Default::default();
+        let mut linker = Self {
+            program,
+            declared_only: false,
+            units: Vec::with_capacity(16),
+            links,
+            known,
+            recent,
+            goals,
+        };
         let functor = Functor { name: Symbol::NIL, arity: 1 };
         let calls: [Control; 2] = [control::call, control::call_explained];
         for target in [Target::Undefined].into_iter().chain(calls.map(Target::Control)) {
@@ -92,6 +106,8 @@ impl<'p> Linker<'p> {
         self.units.truncate(EXPLAINED_CALL as usize + 1);
         self.links.clear();
         self.known.clear();
+        self.goals.iter_mut().for_each(HashMap::clear);
+        self.recent = None;
     }
 
     /// The callee at this position among a unit's, if it is linked.
@@ -118,12 +134,48 @@ impl<'p> Linker<'p> {
     /// The program's predicate, or else the built-in.
     #[inline]
     pub fn predicate(&mut self, terms: &mut Terms, stacks: &mut Stacks, callee: Callee) -> UnitId {
-        self.resolve(terms, stacks, Key::Program(callee))
+        match self.recent {
+            Some((recent, id)) if recent == callee => id,
+            _ => {
+                let id = self.resolve(terms, stacks, Key::Program(callee));
+                self.recent = Some((callee, id));
+                id
+            }
+        }
     }
 
-    /// The code for goals of one shape, which has a variable for each argument that is passed.
-    pub fn goal(&mut self, terms: &mut Terms, stacks: &mut Stacks, shape: Term, explained: bool) -> UnitId {
-        self.resolve(terms, stacks, Key::Goal(shape, explained))
+    /// The code for goals of one shape, which takes an argument for each hole.
+    pub fn goal(
+        &mut self,
+        terms: &mut Terms,
+        stacks: &mut Stacks,
+        shape: &[Cell],
+        explained: bool,
+    ) -> UnitId {
+        if let Some(&id) = self.goals[usize::from(explained)].get(shape) {
+            return id;
+        }
+        let (mut parts, mut arity) = (shape.iter(), 0);
+        let body = terms.unfold((), |_, (), children| match parts.next() {
+            Some(&header) if header != HOLE => {
+                children.resize(children.len() + header.functor().arity, ());
+                Unfolded::Node(header.functor().name)
+            }
+            _ => {
+                arity += 1;
+                Unfolded::Leaf(Term::var(arity - 1))
+            }
+        });
+        let code = if explained {
+            explain::goal(terms, body, arity)
+        } else {
+            compile::goal(terms, arity, body, None)
+        };
+        stacks.widen(code.registers);
+        let callee = Callee { functor: Functor { name: Symbol::NIL, arity }, explained };
+        let id = self.add(Unit { code: Arc::new(code), ..self.unit(callee, Target::Clauses) });
+        self.goals[usize::from(explained)].insert(shape.into(), id);
+        id
     }
 
     /// Sends all calls to a predicate to the database.
@@ -132,7 +184,10 @@ impl<'p> Linker<'p> {
             let callee = Callee { functor, explained };
             match self.known.get(&Key::Program(callee)) {
                 Some(&id) => self.units[id as usize].target = Target::Asserted(position),
-                None => _ = self.add(Key::Program(callee), self.unit(callee, Target::Asserted(position))),
+                None => {
+                    let id = self.add(self.unit(callee, Target::Asserted(position)));
+                    self.known.insert(Key::Program(callee), id);
+                }
             }
         }
     }
@@ -142,15 +197,16 @@ impl<'p> Linker<'p> {
         self.known.get(&key).copied().unwrap_or_else(|| {
             let unit = self.load(terms, key);
             stacks.widen(unit.code.registers);
-            self.add(key, unit)
+            let id = self.add(unit);
+            self.known.insert(key, id);
+            id
         })
     }
 
-    fn add(&mut self, key: Key, unit: Unit<'p>) -> UnitId {
+    fn add(&mut self, unit: Unit<'p>) -> UnitId {
         let (id, first_link) = (self.units.len() as UnitId, self.links.len() as u32);
         self.links.resize(self.links.len() + unit.code.callees.len(), None);
         self.units.push(Unit { first_link, ..unit });
-        self.known.insert(key, id);
         id
     }
 
@@ -165,16 +221,6 @@ impl<'p> Linker<'p> {
         let (callee, own) = match key {
             Key::Program(callee) => (callee, self.program.predicate(callee.functor)),
             Key::System(callee) => (callee, None),
-            Key::Goal(shape, explained) => {
-                let arity = terms.variable_bound(shape);
-                let code = if explained {
-                    explain::goal(terms, shape, arity)
-                } else {
-                    compile::goal(terms, arity, shape, None)
-                };
-                let callee = Callee { functor: Functor { name: Symbol::NIL, arity }, explained };
-                return Unit { code: Arc::new(code), ..self.unit(callee, Target::Clauses) };
-            }
         };
         let Callee { functor, explained } = callee;
         let (predicate, target) = match (own, self.program.system.get(functor)) {

@@ -1,12 +1,61 @@
 //! What the instructions do to terms and numbers.
 
+use smallvec::SmallVec;
+
 use super::stacks::Stacks;
 use crate::Unknown;
-use crate::prove::arithmetic::{Binary, evaluate};
+use crate::prove::arithmetic::{Binary, Unary, evaluate};
 use crate::prove::compile::{Arg, Kind, Outcomes, Register, Source, Step, Test};
 use crate::prove::error::Raise;
 use crate::prove::heap::{Cell, Tag};
 use crate::term::{Number, Symbol, Terms};
+
+/// A kind of value that arithmetic tries before it falls back on the general case.
+trait Quick: Copy {
+    fn of(cell: Cell) -> Option<Self>;
+    fn unary(self, function: Unary) -> Option<Self>;
+    fn binary(self, function: Binary, right: Self) -> Option<Self>;
+    fn cell(self) -> Option<Cell>;
+}
+
+impl Quick for i64 {
+    fn of(cell: Cell) -> Option<Self> {
+        cell.as_int()
+    }
+
+    fn unary(self, function: Unary) -> Option<Self> {
+        function.on_integer(self)
+    }
+
+    #[inline(always)]
+    fn binary(self, function: Binary, right: Self) -> Option<Self> {
+        function.on_integers(self, right)
+    }
+
+    fn cell(self) -> Option<Cell> {
+        Cell::int(self)
+    }
+}
+
+impl Quick for Number {
+    #[inline(always)]
+    fn of(cell: Cell) -> Option<Self> {
+        cell.as_immediate()
+    }
+
+    fn unary(self, function: Unary) -> Option<Self> {
+        function.apply(self).ok()
+    }
+
+    #[inline(always)]
+    fn binary(self, function: Binary, right: Self) -> Option<Self> {
+        function.quickly(self, right)
+    }
+
+    fn cell(self) -> Option<Cell> {
+        Cell::immediate(self)
+    }
+}
 
 impl Stacks<'_> {
     #[inline(always)]
@@ -137,57 +186,49 @@ impl Stacks<'_> {
         Some((self.value(left).as_int()?, self.value(right).as_int()?))
     }
 
-    #[inline]
-    fn number(&self, terms: &Terms, source: Source) -> Result<Number, Raise> {
-        evaluate(&self.heap, terms, self.read(source))
-    }
-
-    #[inline(never)]
-    pub fn binary(
-        &self,
-        terms: &mut Terms,
-        function: Binary,
-        left: Source,
-        right: Source,
-    ) -> Result<Cell, Raise> {
-        let value = function.apply(self.number(terms, left)?, self.number(terms, right)?)?;
-        Ok(self.heap.result(terms, value)?)
-    }
-
-    /// The value of an expression, if it is a shallow one over small integers.
-    #[inline(never)]
-    pub fn evaluate_integers(&self, first: Source, steps: &[Step]) -> Option<Cell> {
-        let (mut value, mut stack, mut depth) = (self.value(first).as_int()?, [0; 4], 0);
+    /// The value of a shallow expression over numbers that need no store, unless it is an error.
+    #[inline(always)]
+    fn evaluate_quickly<V: Quick>(&self, first: Source, steps: &[Step]) -> Option<Cell> {
+        let mut value = V::of(self.value(first))?;
+        let (mut stack, mut depth) = ([value; 4], 0);
         for &step in steps {
             value = match step {
-                Step::With(function, right) => function.on_integers(value, self.value(right).as_int()?)?,
+                Step::With(function, right) => value.binary(function, V::of(self.value(right))?)?,
                 Step::Push(source) => {
                     *stack.get_mut(depth)? = value;
                     depth += 1;
-                    self.value(source).as_int()?
+                    V::of(self.value(source))?
                 }
                 Step::Pop(function) => {
                     depth -= 1;
-                    function.on_integers(*stack.get(depth)?, value)?
+                    stack.get(depth)?.binary(function, value)?
                 }
-                Step::Unary(function) => function.on_integer(value)?,
+                Step::Unary(function) => value.unary(function)?,
             };
         }
-        Cell::int(value)
+        value.cell()
     }
 
     #[inline(never)]
-    pub fn evaluate(&mut self, terms: &mut Terms, first: Source, steps: &[Step]) -> Result<Cell, Raise> {
-        let mut value = self.number(terms, first)?;
-        self.operands.clear();
+    pub fn evaluate_integers(&self, first: Source, steps: &[Step]) -> Option<Cell> {
+        self.evaluate_quickly::<i64>(first, steps)
+    }
+
+    #[inline(never)]
+    pub fn evaluate(&self, terms: &mut Terms, first: Source, steps: &[Step]) -> Result<Cell, Raise> {
+        if let Some(value) = self.evaluate_quickly::<Number>(first, steps) {
+            return Ok(value);
+        }
+        let number = |source| evaluate(&self.heap, terms, self.read(source));
+        let (mut value, mut stack) = (number(first)?, SmallVec::<[Number; 8]>::new());
         for &step in steps {
             value = match step {
-                Step::With(function, right) => function.apply(value, self.number(terms, right)?)?,
+                Step::With(function, right) => function.apply(value, number(right)?)?,
                 Step::Push(source) => {
-                    self.operands.push(value);
-                    self.number(terms, source)?
+                    stack.push(value);
+                    number(source)?
                 }
-                Step::Pop(function) => function.apply(self.operands.pop().unwrap_or(value), value)?,
+                Step::Pop(function) => function.apply(stack.pop().unwrap_or(value), value)?,
                 Step::Unary(function) => function.apply(value)?,
             };
         }

@@ -8,7 +8,7 @@ use super::link::UnitId;
 use crate::Unknown;
 use crate::prove::compile::Register;
 use crate::prove::heap::{Cell, Heap, MAX_CELLS, Mark, check_size};
-use crate::term::{Number, Term};
+use crate::term::Term;
 
 /// The least number of cells between collections. They fit a processor's cache.
 const NURSERY: usize = 1 << 16;
@@ -51,8 +51,6 @@ pub struct Choice<'p> {
 pub struct Stacks<'p> {
     pub heap: Heap,
     pub registers: Vec<Cell>,
-    /// Scratch space for arithmetic.
-    pub operands: Vec<Number>,
     frames: Vec<Cell>,
     /// The end of the frame to return to.
     pub frame: usize,
@@ -78,8 +76,8 @@ fn copy(to: &mut [Cell], from: &[Cell]) {
 impl<'p> Stacks<'p> {
     pub fn new(heap: Heap) -> Self {
         let choices = vec![Choice { alternative: Alternative::Exhausted, frame: 0, mark: Mark::default() }];
-        let (registers, operands, frames) = Default::default();
-        Self { heap, registers, operands, frames, frame: 0, protected: 0, choices, threshold: NURSERY }
+        let (registers, frames) = Default::default();
+        Self { heap, registers, frames, frame: 0, protected: 0, choices, threshold: NURSERY }
     }
 
     pub fn clear(&mut self) {

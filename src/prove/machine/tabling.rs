@@ -12,6 +12,7 @@ use super::stacks::Alternative;
 use super::tuples::Tuples;
 use super::{Machine, Next};
 use crate::Unknown;
+use crate::collections::hash_of;
 use crate::prove::compile::Exit;
 use crate::prove::error::Raise;
 use crate::prove::graph::Tabling;
@@ -21,6 +22,10 @@ use crate::term::{Term, Terms};
 /// About how many cells a table takes, and a tuple beside its terms.
 const TABLE_SIZE: usize = 24;
 const TUPLE_SIZE: usize = 3;
+/// How many last calls a ground call may make as plain Prolog does.
+const PLAIN_CALLS: u32 = 32;
+/// One in this many of those gets a table all the same.
+const LANDMARKS: u64 = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum State {
@@ -46,6 +51,8 @@ struct Incomplete {
     consumers: Vec<u32>,
     /// The last calls that have been run on its behalf; see [`Machine::passes_answers_on`].
     delegates: Tuples,
+    /// The last calls that it has made with no look at the tables; see [`Machine::goes_plain`].
+    plain_calls: u32,
 }
 
 /// A call that is trying its clauses, or running the consumers that they left.
@@ -144,7 +151,7 @@ impl Machine<'_> {
         unit: UnitId,
         tabling: Tabling,
     ) -> Result<Next, Raise> {
-        if tabling == Tabling::UnlessCounted && !self.bags.is_empty() {
+        if tabling == Tabling::UnlessCounted && (!self.bags.is_empty() || self.goes_plain(unit)) {
             return Ok(Next::Enter(unit));
         }
         let (tables, stacks, arity) = (&mut self.tables, &mut self.stacks, self.linker[unit].code.arity);
@@ -168,23 +175,38 @@ impl Machine<'_> {
         self.read(terms, table, variables.len())
     }
 
+    /// The incomplete table that the current call is a last call of, and the values of that table's variables.
+    fn caller(&self) -> Option<(usize, &[Cell])> {
+        let is_last = self.stacks.address() == Exit::Answer.address();
+        let (table, values) = self.stacks.saved().split_last().filter(|_| is_last)?;
+        let State::Incomplete(position) = self.tables.tables[table.address()].state else { return None };
+        Some((position as usize, values))
+    }
+
+    /// Whether this is one of the first few last calls of a ground call, which go without a look at the tables.
+    ///
+    /// A table costs several plain calls. With a few of these for each table, the work is still linear. The
+    /// landmarks are chosen by their arguments, so a later goal or another lap of a cycle meets the same ones.
+    fn goes_plain(&mut self, unit: UnitId) -> bool {
+        let Some((position, [])) = self.caller() else { return false };
+        let made = &mut self.tables.incomplete[position].plain_calls;
+        *made = made.saturating_add(1);
+        let args = (0..self.linker[unit].functor.arity).map(|index| self.stacks.arg(index));
+        let hash = args.filter(|arg| !arg.is_pointer()).fold(0, |hash, arg| hash_of((hash, arg)));
+        *made <= PLAIN_CALLS && !hash.is_multiple_of(LANDMARKS)
+    }
+
     /// The position of the table that would get just the answers of this call, if the call is to go without one.
     ///
     /// A table for each last call makes right recursion quadratic, whereas one visit to each is linear. Visits are
     /// not shared between goals, though, so they stop once they have cost what the tables would have.
     fn passes_answers_on(&self, unit: UnitId, tabling: Tabling) -> Option<usize> {
-        let (stacks, tables) = (&self.stacks, &self.tables);
-        let wanted = tabling == Tabling::UnlessCounted
-            && !self.linker[unit].explained
-            && tables.delegated <= tables.saving;
-        let (table, values) =
-            stacks.saved().split_last().filter(|_| wanted && stacks.address() == Exit::Answer.address())?;
-        let variables = stacks.heap.interned_variables().iter().copied();
-        let same = !values.is_empty() && values.iter().map(|&value| stacks.heap.deref(value)).eq(variables);
-        match tables.tables[table.address()].state {
-            State::Incomplete(position) if same => Some(position as usize),
-            _ => None,
-        }
+        let wanted = tabling == Tabling::UnlessCounted && !self.linker[unit].explained;
+        let (position, values) =
+            self.caller().filter(|_| wanted && self.tables.delegated <= self.tables.saving)?;
+        let (heap, variables) = (&self.stacks.heap, self.stacks.heap.interned_variables().iter().copied());
+        (!values.is_empty() && values.iter().map(|&value| heap.deref(value)).eq(variables))
+            .then_some(position)
     }
 
     fn delegate(&mut self, unit: UnitId, position: usize) -> Result<Next, Raise> {
@@ -199,7 +221,7 @@ impl Machine<'_> {
     fn new_table(&mut self, unit: UnitId) -> Result<usize, Unknown> {
         self.check_held(0)?;
         let tables = &mut self.tables;
-        tables.calls.insert(&tables.tuple);
+        tables.calls.push(&tables.tuple);
         tables.tables.push(Table {
             unit,
             state: State::Unevaluated,

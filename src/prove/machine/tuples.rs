@@ -1,6 +1,7 @@
 //! Sets of tuples of terms, in order of arrival.
 
 use hashbrown::HashTable;
+use smallvec::SmallVec;
 
 use crate::collections::hash_of;
 use crate::term::Term;
@@ -11,7 +12,7 @@ const FEW: usize = 8;
 #[derive(Debug, Default)]
 pub struct Tuples {
     cells: Vec<Term>,
-    ends: Vec<u32>,
+    ends: SmallVec<[u32; 4]>,
     /// Positions, each with half of its tuple's hash, so that growing reads no tuple.
     index: HashTable<(u32, u32)>,
 }
@@ -33,18 +34,16 @@ impl Tuples {
     }
 
     #[inline]
-    fn find_hashed(&self, tuple: &[Term], hash: u32) -> Option<usize> {
-        let same = |position: usize| self.get(position).iter().eq(tuple);
+    pub fn find(&self, tuple: &[Term]) -> Option<usize> {
+        // The last terms differ most often.
+        let same = |position: usize| self.get(position).iter().rev().eq(tuple.iter().rev());
         if self.len() <= FEW {
             return (0..self.len()).find(|&position| same(position));
         }
+        let hash = hash_of(tuple) as u32;
         self.index
             .find(widen(hash), |entry| entry.1 == hash && same(entry.0 as usize))
             .map(|entry| entry.0 as usize)
-    }
-
-    pub fn find(&self, tuple: &[Term]) -> Option<usize> {
-        self.find_hashed(tuple, hash_of(tuple) as u32)
     }
 
     /// Returns whether the tuple is new.
@@ -53,6 +52,13 @@ impl Tuples {
         if self.find(tuple).is_some() {
             return false;
         }
+        self.push(tuple);
+        true
+    }
+
+    /// Adds a tuple that is known to be new.
+    #[inline]
+    pub fn push(&mut self, tuple: &[Term]) {
         self.cells.extend_from_slice(tuple);
         self.ends.push(self.cells.len() as u32);
         if self.len() > FEW {
@@ -61,7 +67,6 @@ impl Tuples {
                 self.index.insert_unique(widen(hash), (position as u32, hash), |entry| widen(entry.1));
             }
         }
-        true
     }
 
     /// Frees what only [`Self::find`] and [`Self::insert`] need.

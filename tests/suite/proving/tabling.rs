@@ -113,3 +113,14 @@ fn recursion_through_negation_is_an_error_only_on_a_cycle() {
     let endless = holds(&format!("{game} move(c,a)."), "win(a)", 10_000);
     assert!(matches!(endless, Err(Halt::Error { message, .. }) if message.contains("through a negation")));
 }
+
+/// Each node has two ways to the next, so plain Prolog would try 2⁵⁰⁰ paths.
+#[test]
+fn shared_subgoals_are_proved_once() {
+    let ladder: String =
+        (0..500).map(|n| format!("e({n},l{n}). e({n},r{n}). e(l{n},{0}). e(r{n},{0}).\n", n + 1)).collect();
+    let program = ladder + "p(X,Y) :- e(X,Y). p(X,Y) :- e(X,Z), p(Z,Y).";
+    for goal in ["\\+ p(0, none)", "p(0, X), X == 500", "forall(e(X,_), p(X, 500))"] {
+        assert_eq!(holds(&program, goal, 1_000_000), Ok(true), "{goal}");
+    }
+}
