@@ -107,7 +107,11 @@ def cpu_time(command: Sequence[str | Path], cap: float) -> float | None:
 def race(domain: Domain, peer: list[str], name: str, cap: float) -> Times:
     files = [domain.folder / "domain.pddl", domain.folder / "test" / f"{name}.pddl"]
     search: list[str | Path] = [domain.hornwood, "plan", "solve", *files]
-    commands: dict[str, Sequence[str | Path]] = {"rules": [*search, "--rules", domain.rules], "search": search, "peer": [*peer, *files]}
+    commands: dict[str, Sequence[str | Path]] = {
+        "rules": [*search, "--rules", domain.rules],
+        "search": search,
+        "peer": [*peer, *files],
+    }
     times = {planner: cpu_time(command, cap) for planner, command in commands.items()}
     print(domain.name, name, *("-" if time is None else f"{time:.4f}" for time in times.values()), sep="\t", flush=True)
     return {planner: time for planner, time in times.items() if time is not None}
@@ -131,7 +135,9 @@ def main() -> None:
     parser.add_argument("--rules", type=Path, metavar="FOLDER", help="keep the rules here; a race reuses them")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rename", action="store_true", help="rename all predicates, actions, types and objects")
-    parser.add_argument("--peer", type=shlex.split, metavar="COMMAND", help="takes DOMAIN PROBLEM, and exits with 0 if solved")
+    parser.add_argument(
+        "--peer", type=shlex.split, metavar="COMMAND", help="takes DOMAIN PROBLEM, and exits with 0 if solved"
+    )
     parser.add_argument("--sample", nargs="+", default=["medium-p05", "medium-p15", "hard-p03"])
     parser.add_argument("--cap", type=float, default=10, help="the seconds for each planner and problem in a race")
     args = parser.parse_args()

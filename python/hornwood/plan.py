@@ -18,6 +18,8 @@ def learn(
     timeout: float | None = None,
 ) -> str:
     """Learns rules from a folder of small problems, or from a list of them, each alone or paired with a plan."""
+    if not effort > 0:
+        raise ValueError("effort is a number above zero")
     if isinstance(problems, str):
         raise TypeError("give a list of problems, or the Path of a folder")
     if isinstance(problems, PathLike):

@@ -64,8 +64,8 @@ pub(super) struct Agenda {
     awake: HashMap<usize, BTreeSet<Row>>,
     /// The rules and goals that wait for each set of atoms.
     asleep: HashMap<Watch, HashSet<(usize, Row)>>,
-    /// The rules whose last answer came from their waking goals. Those get the first turn next time.
-    by_goal: HashSet<usize>,
+    /// Whether each rule's last answer came from its waking goals. The winner gets the first turn next time.
+    by_goal: HashMap<usize, bool>,
 }
 
 impl Agenda {
@@ -99,14 +99,15 @@ impl Agenda {
     }
 
     fn race(&mut self, index: usize, rule: &Rule, matcher: &mut Matcher) -> Result<Option<Binding>, Unknown> {
-        let (meter, mut by_goal, mut steps) = (matcher.meter, self.by_goal.contains(&index), FIRST_TURN);
+        let (meter, mut by_goal, mut steps) =
+            (matcher.meter, self.by_goal.get(&index) == Some(&true), FIRST_TURN);
         loop {
             let turn =
                 || if by_goal { self.scan(index, rule, matcher) } else { rule.matching(None, matcher) };
             match meter.within(steps, turn) {
                 Err(Unknown::OutOfSteps) => meter.charge(0)?,
                 answer => {
-                    _ = if by_goal { self.by_goal.insert(index) } else { self.by_goal.remove(&index) };
+                    self.by_goal.insert(index, by_goal);
                     return answer;
                 }
             }

@@ -20,6 +20,8 @@ use crate::term::Terms;
 const MAX_SHAPES: usize = 120;
 /// The most sample problems drawn for a shape, from its own examples and again from its rivals'.
 const SAMPLES: usize = 40;
+/// Large lessons give fewer, so that their states have about this size in all.
+const SAMPLES_SIZE: usize = 1 << 22;
 /// A sample from a rival starts up to this many steps before its example.
 const LEAD: usize = 10;
 
@@ -143,7 +145,9 @@ impl School<'_> {
     }
 
     fn samples(&mut self, examples: &[&Example], lead: usize) -> Vec<Sample> {
-        let stride = examples.len().div_ceil(SAMPLES).max(1);
+        let size: usize =
+            examples.iter().map(|example| self.lessons[example.lesson].problem.start.size()).sum();
+        let stride = examples.len().div_ceil(SAMPLES).max(size.div_ceil(SAMPLES_SIZE)).max(1);
         examples.iter().step_by(stride).map(|example| self.sample(example, lead)).collect()
     }
 

@@ -20,6 +20,8 @@ const MAX_FAILURES: usize = 5;
 /// The number of lessons to aim for, and the most variations on one.
 const WANTED: usize = 240;
 const MAX_VARIATIONS: usize = 50;
+/// Large lessons get fewer of those, so that their states have about this size in all.
+const WANTED_SIZE: usize = 1 << 20;
 /// A random walk has this many steps for each action of the plan, up to a limit.
 const WALK: usize = 4;
 const MAX_WALK: usize = 64;
@@ -104,7 +106,9 @@ pub(super) fn add_variations(
 ) -> Result<(), Unknown> {
     let Some(first) = lessons.first() else { return Ok(()) };
     let (given, successors) = (lessons.len(), Successors::new(&first.problem.domain));
-    let count = WANTED.saturating_sub(given).clamp(2 * given, MAX_VARIATIONS * given);
+    let size: usize = lessons.iter().map(|lesson| lesson.problem.start.size()).sum();
+    let count =
+        WANTED.min(WANTED_SIZE * given / size).saturating_sub(given).clamp(2 * given, MAX_VARIATIONS * given);
     for (round, lesson) in (0..count).map(|made| (made / given, made % given)) {
         let mut variation = lessons[lesson].variation(round.is_multiple_of(2), random);
         meter.charge(variation.problem.start.size())?;

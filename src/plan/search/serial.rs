@@ -54,7 +54,7 @@ impl<'a> Serial<'a> {
     fn restart(&mut self, meter: &Meter) {
         self.goals.shuffle(&mut self.random);
         self.goals.sort_by_key(|goal| self.state.holds(goal));
-        self.steps_per_goal += self.steps_per_goal / 4;
+        self.steps_per_goal = self.steps_per_goal.saturating_add(self.steps_per_goal / 4);
         (self.state, self.actions, self.next, self.idle) = (self.problem.start.clone(), vec![], 0, 0);
         meter.add(self.state.size());
     }

@@ -23,6 +23,8 @@ enum Malformed {
     TooWide,
     #[error("a variable or a number stands where a name should")]
     Name,
+    #[error("`{0}` reads as a subtraction; quote a name that has a hyphen, as in `'pick-up'(X)`")]
+    Hyphen(String),
     #[error("`{0}` is neither a variable nor a constant of the domain")]
     Argument(String),
     #[error("a negation may not hold another; use `\\=` for inequality")]

@@ -67,7 +67,10 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn parts(&self, term: Term) -> Result<(&'a str, &'a [Term])> {
         let (name, args) = self.terms.parts(term).ok_or(Malformed::Name)?;
-        Ok((self.terms.name(name), args))
+        match (self.terms.name(name), args) {
+            ("-", [_, _]) => Err(Malformed::Hyphen(self.terms.display(term).to_string())),
+            parts => Ok(parts),
+        }
     }
 
     fn graph(&self, name: &str, keys: usize) -> Option<usize> {

@@ -156,6 +156,10 @@ fn a_fault_in_a_rule_is_named_and_located() {
         ("full(V) => do(load(V)).", "the domain has no action `load`"),
         ("full(van1) => full(_).", "`van1` is neither a variable nor a constant of the domain"),
         ("full(V), path(way,V,_) => full(V).", "no clause defines the graph `way/2`"),
+        (
+            "full(V) => do(set-off(V)).",
+            "`set - off(A)` reads as a subtraction; quote a name that has a hyphen, as in `'pick-up'(X)`",
+        ),
         ("full(V), V => full(V).", "a variable or a number stands where a name should"),
         ("way(A,A) :- road(A,A).", "the head of a graph is `name(Keys…, From, To)`, with distinct variables"),
         ("full(_).", "write a rule as `Goal, Condition => Steps`, and a graph as `Edge :- Body`"),
