@@ -80,16 +80,16 @@ def wide_domain(folder: Path, size: int) -> Job:
     return solve(domain, task, rules, "(make0 o0)", TRANSLATOR)
 
 
-@case("plan solve: deliveries", "parcels", 2, 50)
+@case("plan solve: deliveries", "parcels", 2, 25)
 def fleet(folder: Path, size: int) -> Job:
     task = deliveries(folder / "p.pddl", tree(size + 1), 1 + size // 20, size)
-    return solve(COURIER, task, COURIER_RULES, "(deliver parcel0 ", LAMA if size <= 50 else ())
+    return solve(COURIER, task, COURIER_RULES, "(deliver parcel0 ", LAMA if size <= 25 else ())
 
 
-@case("plan solve: long corridor", "towns", 10, 1000)
+@case("plan solve: long corridor", "towns", 10, 300)
 def corridor(folder: Path, size: int) -> Job:
     task = deliveries(folder / "p.pddl", [(town, town - 1) for town in range(1, size)], 1, 3)
-    return solve(COURIER, task, COURIER_RULES, "(deliver parcel0 ", LAMA if size <= 1000 else ())
+    return solve(COURIER, task, COURIER_RULES, "(deliver parcel0 ", LAMA if size <= 300 else ())
 
 
 @case("plan solve: one deep tower", "blocks", 5, 3000)
