@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 
 use super::cover::Counts;
-use super::judge::Judge;
+use super::judge::{Judge, Tabling};
 use super::problem::Problem;
 use super::space::World;
 use super::{Faults, Theory};
@@ -69,7 +69,11 @@ impl Problem<'_> {
         let mut program = theory.program(world.terms, self.background);
         world.terms.functor(self.head.template).into_iter().for_each(|target| program.declare(target));
         let budget = self.learner.proof_budget_with_grace();
-        let mut judge = Judge::new(&program, &budget, trial != Trial::Flat);
+        let mut judge = Judge::new(
+            &program,
+            &budget,
+            if trial == Trial::Flat { Tabling::AsNeeded } else { Tabling::Declared },
+        );
         let trial_steps = if theory.tabled.is_empty() { TRIAL_STEPS } else { TABLED_TRIAL_STEPS };
         let mut candidate = Candidate::new(theory, size, self.cases.len());
         let mut order = Vec::from_iter(0..self.cases.len());
@@ -93,12 +97,12 @@ impl Problem<'_> {
             *self.total.class_of(position, &mut judged) += 1;
             let wrong = self.examples.get(position).is_some_and(|example| example.positive != proved);
             candidate.wrong.extend(wrong.then_some(position));
-            match judge.work > trial_steps && self.fails(trial, &candidate, judged) {
+            match judge.work() > trial_steps && self.fails(trial, &candidate, judged) {
                 true => Err(Dismissed::Wrong(std::mem::take(&mut candidate.wrong))),
                 false => Ok(()),
             }
         });
-        world.work += WORK_PER_STEP * judge.work;
+        world.work += WORK_PER_STEP * judge.work();
         self.report.faults.add(faults);
         candidate.wrong.sort_unstable();
         ran.map(|()| candidate)

@@ -1,7 +1,7 @@
 //! Integrity constraints, `false :- Body`: finding the atoms that break them, and mending a theory that does.
 
 use super::cover::Counts;
-use super::judge::Judge;
+use super::judge::{Judge, Tabling};
 use super::price::Price;
 use super::problem::Report;
 use super::{Learner, Theory};
@@ -107,10 +107,12 @@ impl<'t> Constraints<'t> {
 
     fn breaches_of(&self, terms: &mut Terms, theory: &Theory, body: Term) -> Result<IndexSet<Example>, Halt> {
         let program = theory.program_for(terms, &self.task.background, &self.task.examples);
-        let mut judge = Judge::new(&program, &self.budget, false);
+        let mut judge = Judge::new(&program, &self.budget, Tabling::AsNeeded);
         let mut found = IndexSet::default();
         let mut run = |terms: &mut Terms, body, context: &Example| {
-            judge.ask(terms, context, |terms, prover| self.gather(terms, prover, body, context, &mut found))
+            judge.ask(terms, context, |terms: &mut Terms, prover: &mut Prover| {
+                self.gather(terms, prover, body, context, &mut found)
+            })
         };
         let shared = Example { atom: body, positive: false, facts: vec![] };
         let everywhere = run(terms, body, &shared);

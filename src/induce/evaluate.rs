@@ -1,9 +1,9 @@
 //! Running a theory on examples.
 
-use super::judge::Judge;
+use super::judge::{Judge, Tabling};
 use super::{Evaluation, Theory};
-use crate::collections::{HashMap, IndexMap};
-use crate::prove::{Halt, Program, Prover};
+use crate::collections::HashMap;
+use crate::prove::{Halt, Program, Prover, goals};
 use crate::task::Example;
 use crate::term::{Clause, Functor, Symbol, Term, Terms};
 use crate::{Budget, Interrupt, Unknown};
@@ -24,7 +24,7 @@ impl Theory {
         budget: &Budget,
     ) -> Result<Vec<bool>, Halt> {
         let program = self.program_for(terms, background, examples);
-        let mut judge = Judge::new(&program, budget, false);
+        let mut judge = Judge::new(&program, budget, Tabling::AsNeeded);
         examples.iter().map(|example| judge.holds(terms, example.atom, example)).collect()
     }
 
@@ -48,38 +48,21 @@ impl Theory {
         unproved: &[bool],
         budget: &Budget,
     ) -> Result<Evaluation, Interrupt> {
-        let mut by_target: IndexMap<_, Clauses> = IndexMap::default();
-        for (at, clause) in self.clauses.iter().enumerate() {
-            by_target.entry(terms.functor(clause.head)).or_default().push(at);
-        }
-        let is_all_ours =
-            |target: Option<Functor>| target.is_some_and(|target| !background.has_clauses(target));
+        let mut scorer = Scorer::new(terms, self, background);
         let program = self.program_for(terms, background, examples);
-        let extension = by_target
-            .values()
-            .any(|clauses| clauses.len() > MANY_CLAUSES)
-            .then(|| self.extension(terms, &program, examples, budget))
-            .flatten();
-        let credit = terms.symbol("$credit");
-        let credits = self.clauses.iter().zip(0..).map(|(clause, at)| {
-            let (head, body) = ([clause.head, terms.int(at)], terms.conjunction(&clause.body));
-            let once = terms.symbol("once");
-            Clause { head: terms.compound(credit, &head), body: vec![terms.compound(once, &[body])] }
-        });
-        let credits: Vec<_> = credits.collect();
+        if scorer.targets.values().any(|target| target.clauses.len() > MANY_CLAUSES) {
+            scorer.extension = self.extension(terms, &program, examples, budget);
+        }
+        let credits = scorer.credits(terms, self);
         let program = program.with_clauses(terms, &credits);
-
-        let mut judge = Judge::new(&program, budget, false);
+        let mut judge = Judge::new(&program, budget, Tabling::AsNeeded);
         let mut evaluation =
             Evaluation { coverage: vec![(0, 0); self.clauses.len()], ..Evaluation::default() };
         for (position, example) in examples.iter().enumerate() {
-            let target = terms.functor(example.atom);
-            let listed =
-                extension.as_ref().map(|atoms| atoms.get(&example.atom).cloned().unwrap_or_default());
-            let held = match &listed {
-                _ if unproved.get(position) == Some(&true) => Ok(false),
-                Some(clauses) if is_all_ours(target) => Ok(!clauses.is_empty()),
-                _ => judge.holds(terms, example.atom, example),
+            let mut clauses = Clauses::new();
+            let held = match unproved.get(position) {
+                Some(true) => Ok(false),
+                _ => scorer.prove(terms, &mut judge, example, &mut clauses),
             };
             match &held {
                 Err(Halt::Unknown(Unknown::Interrupted(interrupt))) => return Err(*interrupt),
@@ -89,25 +72,7 @@ impl Theory {
             let proved = held == Ok(true);
             evaluation.confusion.record(example.positive, proved);
             evaluation.wrong.extend((proved != example.positive).then_some(position));
-            let Some(own) = by_target.get(&target).filter(|_| proved) else { continue };
-            let credited = match listed {
-                Some(clauses) => clauses,
-                None if own.len() == 1 && is_all_ours(target) && example.facts.is_empty() => own.clone(),
-                None => {
-                    let (goal, mut clauses) =
-                        (terms.compound(credit, &[example.atom, Term::var(0)]), Clauses::new());
-                    // A clause that gives no answer ends the count, but an earlier one has proved the example.
-                    _ = judge.ask(terms, example, |terms, prover| {
-                        prover.start(terms, goal);
-                        while let Some(answer) = prover.next_answer(terms)? {
-                            clauses.extend(terms.as_int(terms.args(answer)[1]).map(|at| at as usize));
-                        }
-                        Ok(())
-                    });
-                    clauses
-                }
-            };
-            for at in credited {
+            for at in clauses {
                 let (pos, neg) = &mut evaluation.coverage[at];
                 *(if example.positive { pos } else { neg }) += 1;
             }
@@ -157,5 +122,83 @@ impl Theory {
             steps = steps.checked_sub(prover.steps_used())?;
         }
         Some(atoms)
+    }
+}
+
+/// A predicate that a theory defines.
+struct Target {
+    clauses: Clauses,
+    /// Whether it holds just when one of them does: the background has no clause for it, and none has a cut.
+    is_union: bool,
+}
+
+/// Finds which clauses prove an example.
+struct Scorer {
+    targets: HashMap<Option<Functor>, Target>,
+    /// The name of `credit(Head, Position)`, which runs each clause apart.
+    credit: Symbol,
+    extension: Option<HashMap<Term, Clauses>>,
+}
+
+impl Scorer {
+    fn new(terms: &mut Terms, theory: &Theory, background: &Program) -> Self {
+        let mut targets: HashMap<_, Target> = HashMap::default();
+        for (at, clause) in theory.clauses.iter().enumerate() {
+            let functor = terms.functor(clause.head);
+            let is_union = functor.is_some_and(|functor| !background.has_clauses(functor));
+            let target = targets.entry(functor).or_insert(Target { clauses: Clauses::new(), is_union });
+            target.clauses.push(at);
+            target.is_union &=
+                clause.body.iter().all(|&goal| !goals(terms, goal).contains(&Term::atom(Symbol::CUT)));
+        }
+        Self { targets, credit: terms.symbol("$credit"), extension: None }
+    }
+
+    fn credits(&self, terms: &mut Terms, theory: &Theory) -> Vec<Clause> {
+        let credit = |(clause, at): (&Clause, _)| {
+            let (head, body) = ([clause.head, terms.int(at)], terms.conjunction(&clause.body));
+            let once = terms.compound(Symbol::ARROW, &[body, Term::atom(Symbol::TRUE)]);
+            Clause { head: terms.compound(self.credit, &head), body: vec![once] }
+        };
+        theory.clauses.iter().zip(0..).map(credit).collect()
+    }
+
+    /// Whether the example is proved and, if so, by which `clauses`.
+    fn prove(
+        &self,
+        terms: &mut Terms,
+        judge: &mut Judge,
+        example: &Example,
+        clauses: &mut Clauses,
+    ) -> Result<bool, Halt> {
+        let Some(target) = self.targets.get(&terms.functor(example.atom)) else {
+            return judge.holds(terms, example.atom, example);
+        };
+        let is_union = target.is_union
+            && !example.facts.iter().any(|&fact| terms.functor(fact) == terms.functor(example.atom));
+        let alone = is_union && target.clauses.len() == 1 && self.extension.is_none();
+        if (alone || !is_union) && !judge.holds(terms, example.atom, example)? {
+            return Ok(false);
+        }
+        match &self.extension {
+            _ if alone => clauses.clone_from(&target.clauses),
+            Some(atoms) => clauses.extend(atoms.get(&example.atom).into_iter().flatten().copied()),
+            None => {
+                let goal = terms.compound(self.credit, &[example.atom, Term::var(0)]);
+                let listed = judge.ask(terms, example, |terms: &mut Terms, prover: &mut Prover| {
+                    clauses.clear();
+                    prover.start(terms, goal);
+                    while let Some(answer) = prover.next_answer(terms)? {
+                        clauses.extend(terms.as_int(terms.args(answer)[1]).map(|at| at as usize));
+                    }
+                    Ok(())
+                });
+                // As in Prolog, a fault in a later clause does not undo a proof.
+                if is_union && clauses.is_empty() {
+                    listed?;
+                }
+            }
+        }
+        Ok(!is_union || !clauses.is_empty())
     }
 }

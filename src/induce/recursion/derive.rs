@@ -23,7 +23,7 @@ pub(super) enum Underived {
     /// It misses positives, or has a clause that none of them needs.
     Useless,
     /// Unguarded skeletons may branch, or go on without end.
-    TooLarge,
+    TooLarge { loops: bool },
 }
 
 /// A clause, part of the way through its body.
@@ -49,7 +49,10 @@ pub(super) struct Deriver<'d> {
     signature: &'d Signature,
     set: &'d [&'d Skeleton],
     probes: Vec<Vec<Option<Probe<'d>>>>,
-    /// By context and inputs.
+    /// Whether each recursive call's outputs are the head's. Only the case's own are then worth deriving, which
+    /// spares a list or a chain all the answers for each of its tails.
+    passes_outputs: bool,
+    /// By context, inputs and, if those are passed on, outputs.
     calls: IndexMap<Args, Call>,
     /// Each is a call with its outputs.
     answers: IndexSet<(u32, Args)>,
@@ -58,7 +61,7 @@ pub(super) struct Deriver<'d> {
     /// The most steps for one case.
     reach: usize,
     /// Whether a call has led back to itself.
-    loops: bool,
+    pub loops: bool,
 }
 
 impl<'d> Deriver<'d> {
@@ -79,7 +82,8 @@ impl<'d> Deriver<'d> {
         };
         let (calls, answers, finished, queue) = Default::default();
         let probes = set.iter().map(probes).collect();
-        Self { signature, set, probes, calls, answers, finished, queue, reach, loops: false }
+        let passes_outputs = set.iter().all(|skeleton| skeleton.passes_outputs(signature));
+        Self { signature, set, probes, passes_outputs, calls, answers, finished, queue, reach, loops: false }
     }
 
     /// Derives what follows from the case's inputs, and returns the answer that is the case, if any.
@@ -89,6 +93,7 @@ impl<'d> Deriver<'d> {
         let local = world.language.forms.iter().any(|form| form.local);
         let mut inputs = values(&self.signature.inputs);
         inputs.insert(0, world.terms.int(if local { case.context as i64 } else { 0 }));
+        inputs.extend(values(&self.signature.outputs).into_iter().filter(|_| self.passes_outputs));
         // Recursion goes about as deep as its input is large, or as far as a number counts.
         let counts = case
             .values
@@ -134,14 +139,14 @@ impl<'d> Deriver<'d> {
 
     fn call(&mut self, inputs: Args, parent: Option<u32>) -> u32 {
         let depth = parent.map_or(0, |parent| self.calls[parent as usize].depth + 1);
-        let entry = self.calls.entry(inputs);
+        let (entry, width) = (self.calls.entry(inputs), 1 + self.signature.inputs.len());
         let call = entry.index() as u32;
         if let indexmap::map::Entry::Vacant(vacant) = entry {
             let start = |clause| Item {
                 clause,
                 next: 0,
                 call,
-                row: Row::from_slice(vacant.key()),
+                row: Row::from_slice(&vacant.key()[..width]),
                 premises: Premises::new(),
             };
             self.queue.extend((0..self.set.len()).map(start));
@@ -158,6 +163,7 @@ impl<'d> Deriver<'d> {
                 .iter()
                 .chain(&columns[..self.signature.inputs.len()])
                 .map(|&column| item.row[column])
+                .chain(self.wanted(item.call).iter().copied())
                 .collect();
             let callee = self.call(inputs, Some(item.call)) as usize;
             let callers = std::iter::successors(Some(item.call), |&call| self.calls[call as usize].parent);
@@ -175,8 +181,16 @@ impl<'d> Deriver<'d> {
         }
     }
 
+    /// The outputs that a call is for, if they are passed on.
+    fn wanted(&self, call: u32) -> &[Term] {
+        self.calls.get_index(call as usize).map_or(&[], |(key, _)| &key[1 + self.signature.inputs.len()..])
+    }
+
     fn conclude(&mut self, item: Item) {
-        let outputs = self.set[item.clause].outputs.iter().map(|&column| item.row[column]).collect();
+        let outputs: Args = self.set[item.clause].outputs.iter().map(|&column| item.row[column]).collect();
+        if self.passes_outputs && outputs[..] != *self.wanted(item.call) {
+            return;
+        }
         let (answer, new) = self.answers.insert_full((item.call, outputs));
         if new {
             let call = &mut self.calls[item.call as usize];
@@ -216,7 +230,7 @@ impl<'d> Deriver<'d> {
                 return Err(Underived::Useless);
             }
             if instances.len() > MAX_INSTANCES {
-                return Err(Underived::TooLarge);
+                return Err(Underived::TooLarge { loops: self.loops });
             }
         }
         let mut last = vec![0; seen.len()];

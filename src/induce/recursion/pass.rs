@@ -182,8 +182,8 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
                     )
                 }
                 // A closure of tables needs no guards, so it can be run as it is, however far it reaches.
-                Err(Underived::TooLarge) if discount.is_some() && self.is_finite(set) => {
-                    (Some(Guards::none(set)), true)
+                Err(Underived::TooLarge { loops }) if discount.is_some() && self.is_finite(set) => {
+                    (Some(Guards::none(set)), loops)
                 }
                 Err(_) => return Ok(false),
             };
@@ -261,7 +261,7 @@ impl<'s, 'p, 'a> Pass<'s, 'p, 'a> {
             else {
                 // A case too large to derive in full is left to the final check.
                 if total.pos < 2 + missed {
-                    return Err(Underived::TooLarge);
+                    return Err(Underived::TooLarge { loops: deriver.loops });
                 }
                 continue;
             };

@@ -94,6 +94,12 @@ impl Skeleton {
         self.literals.iter().filter(|literal| is_recursive(literal)).count() <= 1
     }
 
+    /// Whether the outputs of any recursive call are those of the head.
+    pub fn passes_outputs(&self, signature: &Signature) -> bool {
+        let mut calls = self.literals.iter().filter(|literal| is_recursive(literal));
+        calls.all(|call| call.columns()[signature.inputs.len()..] == self.outputs)
+    }
+
     /// Whether it makes no new terms.
     pub fn is_finite(&self, language: &Language) -> bool {
         let is_table = |form: u32| language.forms.get(form as usize).is_none_or(|form| form.table.is_some());

@@ -8,7 +8,7 @@ use super::{
 use crate::Deadline;
 use crate::induce::Theory;
 use crate::induce::cover::{self, Counts, Layout};
-use crate::induce::judge::Judge;
+use crate::induce::judge::{Judge, Tabling};
 use crate::random::seeded;
 use crate::syntax::Source;
 use crate::task::Task;
@@ -89,7 +89,7 @@ fn each_blocks_coverage_is_that_of_its_clause() {
             draft.add_block(&mut terms, &catalog.blocks[id as usize]);
             let theory = Theory { clauses: vec![draft.tidy(&mut terms)], tabled: vec![] };
             let program = theory.program(&mut terms, &task.background);
-            let mut judge = Judge::new(&program, &budget, false);
+            let mut judge = Judge::new(&program, &budget, Tabling::AsNeeded);
             for (bit, example) in layout.bits().zip(&examples) {
                 let proved = judge.holds(&mut terms, example.atom, example);
                 assert_eq!(proved, Ok(cover::contains(catalog.cover(id), bit)), "{:?}", theory.lines(&terms));

@@ -102,3 +102,28 @@ fn a_held_out_table_holds_examples_of_the_target() {
         (&1.into(), &"buys(ann,jam)".into())
     );
 }
+
+#[test]
+fn recursive_rules_are_scored_on_cycles_and_on_graphs_with_very_many_paths() {
+    let rules = "up(A,B) :- link(A,B). up(A,B) :- link(A,C), up(C,B).";
+    let ladder: String = (0..60).map(|n| format!("link(n{n},n{}). link(n{n},n{}). ", n + 1, n + 2)).collect();
+    for more in ["", "link(n40,n20)."] {
+        let task = format!(
+            "{ladder}{more} link(x,y). pos(up(n0,n3)). neg(up(n0,y)). pos(up(n1,n61)). neg(up(n9,n1))."
+        );
+        let scratch = Scratch::new(&[("rules.pl", rules), ("task.pl", &task)]);
+        let json = scratch.hornwood(&["test", "rules.pl", "task.pl", "--json"]).json();
+        assert_eq!((&json["scores"]["accuracy"], &json["proofs_cut_off"]), (&1.0.into(), &0.into()));
+    }
+}
+
+#[test]
+fn a_cut_in_one_rule_keeps_the_next_from_proving_an_example() {
+    let rules = "t(A) :- odd(A), !, fail. t(A) :- small(A).";
+    let task = "odd(1). small(1). small(2). neg(t(1)). pos(t(2)).";
+    let scratch = Scratch::new(&[("rules.pl", rules), ("task.pl", task)]);
+    assert_eq!(
+        scratch.hornwood(&["test", "rules.pl", "task.pl", "--json"]).json()["scores"]["accuracy"],
+        1.0
+    );
+}
