@@ -24,7 +24,7 @@ fn a_constraint_rules_out_a_theory_that_the_examples_allow() {
 #[test]
 fn a_constraint_overrules_labels_and_becomes_an_exception() {
     let row = |n: usize| {
-        format!("{}(t{n}). {}", ["red", "blue"][n % 2], example(n % 2 == 0, format!("sell(t{n})")))
+        format!("{}(t{n}). {}", ["red", "blue"][n % 2], example(n.is_multiple_of(2), format!("sell(t{n})")))
     };
     let task = (0..60).map(row).collect::<String>() + "recalled(t4). false :- sell(X), recalled(X).";
     let output = learn(&task, &[]);
@@ -49,7 +49,7 @@ fn a_constraint_over_two_atoms_makes_a_rule_over_lists_a_function() {
 fn a_constraint_sees_an_examples_own_facts() {
     let case = |n: usize| {
         let facts = format!("{}(x){}", ["red", "blue"][n % 2], if n == 4 { ", recalled(x)" } else { "" });
-        example(n % 2 == 0, format!("(sell(x) :- {facts}, serial(x, {n}))"))
+        example(n.is_multiple_of(2), format!("(sell(x) :- {facts}, serial(x, {n}))"))
     };
     let task = (0..60).map(case).collect::<String>() + "false :- sell(X), recalled(X).";
     assert_eq!(learn(&task, &["--exclude", "serial"]).rules(), ["sell(A) :- red(A), \\+ recalled(A)."]);
