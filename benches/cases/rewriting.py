@@ -112,7 +112,10 @@ def ground(folder: Path, size: int) -> Job:
 
 @case("complete: many groups", "groups", 1, 10)
 def groups(folder: Path, size: int) -> Job:
-    return complete(folder, [re.sub("[mei]", rf"\g<0>{group}", law) for group in range(size) for law in GROUP])
+    job = complete(folder, [re.sub("[mei]", rf"\g<0>{group}", law) for group in range(size) for law in GROUP])
+    # E does not finish ten groups in 20 s.
+    job.peer = ()
+    return job
 
 
 @case("complete: a dihedral group", "rotations", 3, 20)
