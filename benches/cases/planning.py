@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from cases import Arguments, Job, case, write
@@ -84,6 +85,11 @@ def wide_domain(folder: Path, size: int) -> Job:
 def fleet(folder: Path, size: int) -> Job:
     task = deliveries(folder / "p.pddl", tree(size + 1), 1 + size // 20, size)
     return solve(COURIER, task, COURIER_RULES, "(deliver parcel0 ", LAMA if size <= 25 else ())
+
+
+@case("plan solve: many deliveries", "parcels", 10, 1_000)
+def large_fleet(folder: Path, size: int) -> Job:
+    return replace(fleet(folder, size), peer=())
 
 
 @case("plan solve: long corridor", "towns", 10, 300)

@@ -35,7 +35,9 @@ def wide_table(folder: Path, size: int) -> Job:
 @case("read CSV", "rows", 10, 100_000)
 def reading(folder: Path, size: int) -> Job:
     rng = random.Random(1)
-    rows = (f'order{key},"Shop, no. {rng.randrange(900)}",{rng.randrange(50)},{rng.random():.4f}' for key in range(size))
+    rows = (
+        f'order{key},"Shop, no. {rng.randrange(900)}",{rng.randrange(50)},{rng.random():.4f}' for key in range(size)
+    )
     write(folder / "orders.csv", ["id,shop,count,price"], rows)
     goal = "orders(order7,_,_,_)"
     peer = f"csv_read_file('orders.csv', Rows, [functor(orders)]), maplist(assertz, Rows), {goal}, halt"

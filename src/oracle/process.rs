@@ -118,9 +118,11 @@ impl Teacher for Process {
     fn answer(&mut self, terms: &mut Terms, query: Query) -> Result<Reply, OracleError> {
         let request = protocol::request(terms, query);
         let reply = self.exchange(&request)?;
+        // Some Windows programs start their output with a byte-order mark.
+        let json = reply.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&reply);
         let parsed = match reply.len() {
             MAX_REPLY => Err(ReplyError::TooLong),
-            _ => serde_json::from_slice(&reply).map_err(|error| ReplyError::NotJson(error.to_string())),
+            _ => serde_json::from_slice(json).map_err(|error| ReplyError::NotJson(error.to_string())),
         };
         parsed
             .and_then(|json| protocol::read(terms, query, &json))
