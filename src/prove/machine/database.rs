@@ -201,7 +201,13 @@ impl Machine<'_> {
         if purpose == Purpose::Call {
             stacks.registers[arity] = Cell::NIL;
         }
-        stacks.find_keys(terms, arity);
+        if !stacks.find_keys(terms, arity) {
+            // A clause with a variable may still match a value that the store lacks, so that gets a handle.
+            for arg in stacks.registers[..arity].iter_mut().filter(|arg| !is_key(**arg) && !arg.is_ref()) {
+                let term = stacks.heap.intern(terms, *arg)?;
+                *arg = if term.is_ground() { Cell::constant(term) } else { *arg };
+            }
+        }
         let position = dynamic.clauses.find(&stacks.registers[..arity], generation);
         if position.is_end() {
             return Ok(Next::Fail);

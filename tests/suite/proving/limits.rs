@@ -70,6 +70,15 @@ fn many_clauses_are_indexed_on_any_argument() {
 }
 
 #[test]
+fn asserted_clauses_are_indexed_on_values_that_are_new() {
+    for key in ["K is N << 40", "K = s(N, N)"] {
+        let goal =
+            format!("forall(( between(1, 5000, N), {key} ), ( \\+ seen(K), assertz(seen(K)), seen(K) ))");
+        assert_eq!(holds(":- dynamic seen/1.", &goal, 500_000), Ok(true), "{key}");
+    }
+}
+
+#[test]
 fn changes_to_the_database_end_with_the_goal() {
     let mut terms = Terms::new();
     let program = consult(&mut terms, ":- dynamic p/1. p(1).");
