@@ -58,19 +58,10 @@ fn spelling<'a>(terms: &'a Terms, cell: Cell) -> Result<Cow<'a, str>, Raise> {
         return Err(Raise::expected("atomic", cell));
     }
     Ok(match (cell.as_number(terms), view(terms, cell)) {
-        (Some(number), _) => digits(number).into(),
+        (Some(number), _) => number.to_string().into(),
         (_, Some(View::String(text))) => text.into(),
         _ => cell.as_atom().map_or("", |name| terms.name(name)).into(),
     })
-}
-
-fn digits(number: Number) -> String {
-    if let Number::Int(value) = number {
-        return value.to_string();
-    }
-    let mut terms = Terms::new();
-    let term = terms.number(number);
-    terms.display(term).to_string()
 }
 
 fn character(terms: &Terms, cell: Cell) -> Result<char, Raise> {
@@ -174,7 +165,7 @@ fn length(heap: &mut Heap, terms: &mut Terms, args: &[Cell]) -> Outcome {
 /// Relates text to the number that it spells, and fails if it spells none.
 fn read_number(heap: &mut Heap, terms: &mut Terms, args: &[Cell], form: Form) -> Outcome {
     if args[0].is_ref() {
-        let text = args[1].as_number(terms).ok_or(Raise::expected("number", args[1])).map(digits)?;
+        let text = args[1].as_number(terms).ok_or(Raise::expected("number", args[1]))?.to_string();
         return give_text(heap, terms, args[0], &text, form);
     }
     let text = text(heap, terms, args[0])?;
