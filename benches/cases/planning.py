@@ -87,7 +87,7 @@ def fleet(folder: Path, size: int) -> Job:
     return solve(COURIER, task, COURIER_RULES, "(deliver parcel0 ", LAMA if size <= 25 else ())
 
 
-@case("plan solve: many deliveries", "parcels", 10, 1_000)
+@case("plan solve: many deliveries", "parcels", 10, 300)
 def large_fleet(folder: Path, size: int) -> Job:
     return replace(fleet(folder, size), peer=())
 

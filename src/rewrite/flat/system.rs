@@ -102,18 +102,26 @@ impl System {
     /// The rule whose step at the root gives the least term, if that is less than `term`.
     #[cold]
     fn steepest_descent(&self, cx: &Context, term: &[Node]) -> Search<(&Pair, Bindings)> {
-        // Later symbols count as less, so that leaves go before the operators of the equations.
-        let key = |tree: &[Node]| (tree.len(), Reverse(Vec::from_iter(tree.iter().map(|node| node.head))));
-        let (mut least, mut best) = (key(term), None);
+        let (mut length, mut best) = (term.len(), None::<(&Pair, Bindings)>);
         self.index.matches(cx, term, |rule| {
-            if let Some(bindings) = matching(&self.rules[rule].lhs, term) {
-                let reduct = key(&bindings.apply(&self.rules[rule].rhs, term)?);
-                cx.spend(10 + reduct.0)?;
-                if reduct < least {
-                    (least, best) = (reduct, Some((&self.rules[rule], bindings)));
+            let rule = &self.rules[rule];
+            let Some(bindings) = matching(&rule.lhs, term) else { return Ok(None::<()>) };
+            // Reducts mostly differ early, so they are compared without being built. Later symbols count as
+            // less, so that leaves go before the operators of the equations.
+            let (runs, mut read) = (bindings.runs(&rule.rhs, term), 0);
+            let own = runs.clone().map(<[Node]>::len).sum::<usize>();
+            let heads = runs.flatten().map(|node| Reverse(node.head)).inspect(|_| read += 1);
+            let order = own.cmp(&length).then_with(|| match &best {
+                Some((rule, least)) => {
+                    heads.cmp(least.runs(&rule.rhs, term).flatten().map(|node| Reverse(node.head)))
                 }
+                None => heads.cmp(term.iter().map(|node| Reverse(node.head))),
+            });
+            cx.spend(10 + rule.rhs.len() + read)?;
+            if order.is_lt() {
+                (length, best) = (own, Some((rule, bindings)));
             }
-            Ok(None::<()>)
+            Ok(None)
         })?;
         Ok(best)
     }

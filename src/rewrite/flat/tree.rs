@@ -122,15 +122,27 @@ impl Bindings {
         self.0.get(variable).copied().flatten().map(usize::from)
     }
 
-    /// The instance of `pattern`, all of whose variables are bound in `subject`.
+    /// The instance of `pattern`, all of whose variables are bound in `subject`, as runs of nodes.
+    #[inline]
+    pub fn runs<'a>(
+        &'a self,
+        pattern: &'a [Node],
+        subject: &'a [Node],
+    ) -> impl Iterator<Item = &'a [Node]> + Clone {
+        pattern.iter().map(|node| match node.as_var().and_then(|variable| self.get(variable)) {
+            Some(position) => at(subject, position),
+            None => std::slice::from_ref(node),
+        })
+    }
+
+    /// That instance as a tree.
     pub fn apply(&self, pattern: &[Node], subject: &[Node]) -> Result<Tree, Unknown> {
         let mut tree = Tree::with_capacity(pattern.len() + subject.len());
-        for node in pattern {
-            match node.as_var().and_then(|variable| self.get(variable)) {
-                Some(_) if tree.len() > MAX_SIZE => return Err(TOO_LARGE),
-                Some(position) => tree.extend_from_slice(at(subject, position)),
-                None => tree.push(*node),
+        for run in self.runs(pattern, subject) {
+            if tree.len() > MAX_SIZE {
+                return Err(TOO_LARGE);
             }
+            tree.extend_from_slice(run);
         }
         seal(tree)
     }
