@@ -19,7 +19,7 @@ PLANTED = [
 ]
 
 
-def generate(path: Path, facts: int) -> None:
+def generate(path: Path, facts: int, shuffle: bool) -> None:
     rng = random.Random(1)
     people, products, towns = facts // FACTS_EACH, 5000, 400
     town = [rng.randrange(towns) for _ in range(people)]
@@ -35,14 +35,19 @@ def generate(path: Path, facts: int) -> None:
         first = town[person] in coastal and not fragile.isdisjoint(bought)
         return "pos" if first or town[friend[person]] == town[person] else "neg"
 
+    tables = [
+        [f"lives_in(person{p},town{t}).\n" for p, t in enumerate(town)],
+        [f"knows(person{p},person{f}).\n" for p, f in enumerate(friend)],
+        [f"placed(person{o // ORDERS_EACH},order{o}).\n" for o in range(len(item))],
+        [f"item(order{o},product{i}).\n" for o, i in enumerate(item)],
+        [f"fragile(product{i}).\n" for i in sorted(fragile)],
+        [f"coastal(town{t}).\n" for t in sorted(coastal)],
+    ]
+    examples = sorted(f"{label(p)}(target(person{p})).\n" for p in rng.sample(range(people), facts // 100))
     with path.open("w") as out:
-        out.writelines(f"lives_in(person{p},town{t}).\n" for p, t in enumerate(town))
-        out.writelines(f"knows(person{p},person{f}).\n" for p, f in enumerate(friend))
-        out.writelines(f"placed(person{o // ORDERS_EACH},order{o}).\n" for o in range(len(item)))
-        out.writelines(f"item(order{o},product{i}).\n" for o, i in enumerate(item))
-        out.writelines(f"fragile(product{i}).\n" for i in sorted(fragile))
-        out.writelines(f"coastal(town{t}).\n" for t in sorted(coastal))
-        out.writelines(sorted(f"{label(p)}(target(person{p})).\n" for p in rng.sample(range(people), facts // 100)))
+        for rows in tables:
+            out.writelines(rng.sample(rows, len(rows)) if shuffle else rows)
+        out.writelines(examples)
 
 
 def main() -> None:
@@ -50,12 +55,13 @@ def main() -> None:
     parser.add_argument("hornwood")
     parser.add_argument("facts", type=int, nargs="*", default=[1_000_000, 10_000_000])
     parser.add_argument("--swipl", help="also time this SWI-Prolog")
+    parser.add_argument("--shuffle", action="store_true", help="put each table's rows in random order")
     options = parser.parse_args()
     print("planted:", *PLANTED, sep="\n  ")
     for facts in options.facts:
         with tempfile.TemporaryDirectory() as scratch:
             task = Path(scratch) / "task.pl"
-            generate(task, facts)
+            generate(task, facts, options.shuffle)
             load = measure([options.hornwood, "query", task, "--goal", "true"], 600)
             learn = measure([options.hornwood, "learn", task], 600)
             print(f"{facts} facts: load {load.cpu:.2f} s, whole run {learn.cpu:.2f} s, {learn.peak_mb:.0f} MB")
