@@ -7,6 +7,7 @@ The task is one .pl file with no bias, and has one example for every 100 facts.
 import argparse
 import random
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from measure import measure
@@ -61,7 +62,9 @@ def main() -> None:
     for facts in options.facts:
         with tempfile.TemporaryDirectory() as scratch:
             task = Path(scratch) / "task.pl"
-            generate(task, facts, options.shuffle)
+            # A command's peak memory starts at this process's, so the tables are made in another.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(generate, task, facts, options.shuffle).result()
             load = measure([options.hornwood, "query", task, "--goal", "true"], 600)
             learn = measure([options.hornwood, "learn", task], 600)
             print(f"{facts} facts: load {load.cpu:.2f} s, whole run {learn.cpu:.2f} s, {learn.peak_mb:.0f} MB")
