@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::sorter::Sorter;
-use super::{Example, Layout, Table, Task, did_you_mean, example, popper, table};
+use super::{Example, Layout, Table, Task, example, popper, table, undefined};
 use crate::Deadline;
 use crate::collections::HashSet;
 use crate::prove::{Loader, Program};
@@ -240,9 +240,7 @@ impl Assembly {
                 false => warnings.extend((!examples.is_empty()).then_some(warning)),
             }
         }
-        let names = || background.predicates().map(|functor| terms.name(functor.name));
-        for unknown in bias.excluded.iter().filter(|&excluded| names().all(|known| known != excluded)) {
-            let advice = did_you_mean(unknown, names());
+        for (unknown, advice) in undefined(terms, &background, &bias.excluded) {
             warnings.push(Diagnostic::about(
                 name,
                 format!("exclude_pred names `{unknown}`, which is not defined{advice}"),

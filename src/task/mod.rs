@@ -68,9 +68,8 @@ impl Task {
     /// Lays a run's options over what the files declare. It fails if they exclude a predicate that is not there.
     pub fn override_bias(&mut self, terms: &Terms, overrides: Overrides) -> Result<(), Diagnostic> {
         let Overrides { negation, invention, recursion, max_vars, max_body, exclude } = overrides;
-        let names = || self.background.predicates().map(|functor| terms.name(functor.name));
-        if let Some(unknown) = exclude.iter().find(|&name| names().all(|known| known != name)) {
-            let message = format!("the background has no `{unknown}`{}", did_you_mean(unknown, names()));
+        if let Some((unknown, advice)) = undefined(terms, &self.background, &exclude).next() {
+            let message = format!("the background has no `{unknown}`{advice}");
             return Err(Diagnostic::about("exclude", message));
         }
         let bias = &mut self.bias;
@@ -82,6 +81,17 @@ impl Task {
         bias.excluded.extend(exclude);
         Ok(())
     }
+}
+
+/// The names that no predicate of the background has, each with advice as from [`did_you_mean`].
+fn undefined<'a>(
+    terms: &'a Terms,
+    background: &'a Program,
+    names: impl IntoIterator<Item = &'a String>,
+) -> impl Iterator<Item = (&'a String, String)> {
+    let known = || background.predicates().map(|functor| terms.name(functor.name));
+    let unknown = names.into_iter().filter(move |&name| known().all(|known| known != name));
+    unknown.map(move |name| (name, did_you_mean(name, known())))
 }
 
 /// Suggests the known name that a misspelt one is nearest to, as the end of a message.

@@ -69,7 +69,7 @@ pub(super) fn search(problem: &mut Problem, world: &mut World, share: f32) {
     let mut found = may_be_noisy && pass(problem, false, 1.0 / 16.0);
     // A theory from the other search may fit, and yet only imitate recursion.
     let imitated = problem.is_exact(&problem.best) && !found;
-    if may_be_noisy && (imitated || !problem.is_exact(&problem.best)) {
+    if may_be_noisy && !(found && problem.is_exact(&problem.best)) {
         found |= pass(problem, true, 1.0 / 4.0);
     }
     if !may_be_noisy || imitated && !found || !problem.explains_most(&problem.best) {
